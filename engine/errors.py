@@ -1,0 +1,9 @@
+"""The errors that a user can act on."""
+
+
+class InputError(ValueError):
+    """Something that the user gave us cannot be used. The message names the cause."""
+
+
+class ModelError(InputError):
+    """A model or checkpoint cannot be fetched, opened or run."""
