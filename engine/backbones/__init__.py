@@ -1,0 +1,1 @@
+"""Frozen hub models behind small protocols."""

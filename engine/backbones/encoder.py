@@ -1,0 +1,75 @@
+"""Frozen image-text encoders."""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+from typing import Any, Protocol
+
+import torch
+from PIL import Image
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from engine.backbones.hub import best_device, loading, model_folder
+
+SIGLIP = "google/siglip-base-patch16-224"
+BATCH = 16
+
+
+class Encoder(Protocol):
+    """Puts pictures and sentences in one space, as unit-length float32 rows on the CPU."""
+
+    name: str
+
+    def encode_images(self, images: Sequence[Image.Image]) -> Tensor: ...
+
+    def encode_texts(self, texts: Sequence[str]) -> Tensor: ...
+
+
+class TransformersEncoder:
+    """A SigLIP or CLIP model, by hub name or folder. It loads on first use."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    @cached_property
+    def _model(self) -> Any:
+        from transformers import AutoModel
+
+        with loading(self.name):
+            return AutoModel.from_pretrained(model_folder(self.name), dtype=torch.float32).to(best_device())
+
+    @cached_property
+    def _processor(self) -> Any:
+        from transformers import AutoProcessor
+
+        with loading(self.name):
+            return AutoProcessor.from_pretrained(model_folder(self.name))
+
+    @torch.no_grad()
+    def encode_images(self, images: Sequence[Image.Image]) -> Tensor:
+        rows = []
+        for first in range(0, len(images), BATCH):
+            pixels = self._processor(images=list(images[first : first + BATCH]), return_tensors="pt")
+            rows.append(self._model.get_image_features(**pixels.to(self._model.device)).pooler_output)
+        return normalize(torch.cat(rows), dim=-1).cpu()
+
+    @torch.no_grad()
+    def encode_texts(self, texts: Sequence[str]) -> Tensor:
+        rows = []
+        for first in range(0, len(texts), BATCH):
+            # SigLIP pools the last position, so it is only right at the length that it was trained on.
+            tokens = self._processor.tokenizer(
+                list(texts[first : first + BATCH]),
+                padding="max_length",
+                max_length=self._model.config.text_config.max_position_embeddings,
+                truncation=True,
+                return_tensors="pt",
+            )
+            rows.append(self._model.get_text_features(**tokens.to(self._model.device)).pooler_output)
+        return normalize(torch.cat(rows), dim=-1).cpu()
+
+
+@cache
+def load_encoder(name: str = SIGLIP) -> Encoder:
+    """One shared encoder per name, so that planning and painting do not each hold a copy."""
+    return TransformersEncoder(name)

@@ -1,0 +1,58 @@
+"""Find a model on disk, or fetch it from the Hugging Face hub, and choose where it runs."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import torch
+from huggingface_hub import snapshot_download
+from huggingface_hub.errors import LocalEntryNotFoundError
+
+from engine.errors import InputError, ModelError
+
+# Pickled weights and Python files are left behind: opening a model must not run its code.
+_MODEL_FILES = ["*.json", "*.safetensors", "*.model", "*.txt", "*.jinja"]
+_OTHER_RUNTIMES = ["onnx/*", "runs/*"]
+
+
+def best_device() -> torch.device:
+    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
+@contextmanager
+def loading(name: str) -> Iterator[None]:
+    """Report whatever the hub libraries raise for a missing or broken model as a ModelError."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise ModelError(
+            f"The model {name} could not be loaded: {cause} "
+            f"Check the name and the network, or fetch it with `hf download {name}`."
+        ) from error
+
+
+def model_folder(name: str) -> Path:
+    """The folder of a transformers model. A cached model opens without the network."""
+    if Path(name).is_dir():
+        return Path(name)
+    with loading(name):
+        try:
+            folder = _snapshot(name, offline=True)
+            if any(folder.glob("*.safetensors")):
+                return folder
+        except LocalEntryNotFoundError:
+            pass
+        print(f"Downloading {name}, once.", file=sys.stderr)
+        return _snapshot(name, offline=False)
+
+
+def _snapshot(name: str, offline: bool) -> Path:
+    return Path(
+        snapshot_download(
+            name, allow_patterns=_MODEL_FILES, ignore_patterns=_OTHER_RUNTIMES, local_files_only=offline
+        )
+    )

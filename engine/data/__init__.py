@@ -1,0 +1,1 @@
+"""Training data: step tables, features, sentences and labelled recipes."""

@@ -1,0 +1,63 @@
+"""Embeddings of training data, kept on disk so that a stopped or repeated run does not redo them."""
+
+import hashlib
+import os
+import sqlite3
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor
+from tqdm import tqdm
+
+from engine.backbones.encoder import BATCH, Encoder
+
+Item = TypeVar("Item")
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("STATEWISE_CACHE", Path.home() / ".cache" / "statewise"))
+
+
+def embed_texts(encoder: Encoder, texts: Sequence[str]) -> Tensor:
+    keys = [_key(encoder, text.encode()) for text in texts]
+    return _cached(dict(zip(keys, texts, strict=True)), keys, encoder.encode_texts, "Encoding sentences")
+
+
+def embed_photos(encoder: Encoder, paths: Sequence[Path]) -> Tensor:
+    from engine.media import read_frames
+
+    def encode(batch: Sequence[Path]) -> Tensor:
+        return encoder.encode_images([read_frames(path, [0])[0] for path in batch])
+
+    keys = [_key(encoder, path.read_bytes()) for path in paths]
+    return _cached(dict(zip(keys, paths, strict=True)), keys, encode, "Encoding photos")
+
+
+def _key(encoder: Encoder, content: bytes) -> str:
+    return hashlib.sha256(encoder.name.encode() + b"\0" + content).hexdigest()
+
+
+def _cached(
+    items: dict[str, Item], keys: list[str], encode: Callable[[Sequence[Item]], Tensor], label: str
+) -> Tensor:
+    cache_folder().mkdir(parents=True, exist_ok=True)
+    with closing(sqlite3.connect(cache_folder() / "embeddings.sqlite", timeout=60)) as store:
+        store.execute("CREATE TABLE IF NOT EXISTS embeddings (key TEXT PRIMARY KEY, vector BLOB)")
+
+        def stored(key: str) -> tuple[bytes] | None:
+            return store.execute("SELECT vector FROM embeddings WHERE key = ?", (key,)).fetchone()
+
+        vectors = {key: row[0] for key in items if (row := stored(key))}
+        missing = [key for key in items if key not in vectors]
+        for first in tqdm(range(0, len(missing), BATCH), desc=label, disable=len(missing) <= BATCH):
+            batch = missing[first : first + BATCH]
+            rows = encode([items[key] for key in batch]).numpy()
+            fresh = {key: row.tobytes() for key, row in zip(batch, rows, strict=True)}
+            with store:
+                store.executemany("INSERT OR REPLACE INTO embeddings VALUES (?, ?)", fresh.items())
+            vectors |= fresh
+    return torch.from_numpy(np.stack([np.frombuffer(vectors[key], np.float32) for key in keys]))

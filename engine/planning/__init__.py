@@ -1,0 +1,1 @@
+"""Procedure planning: from a start and a goal observation to the steps between them."""

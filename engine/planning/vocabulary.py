@@ -1,0 +1,99 @@
+"""The tasks and steps that a planner knows, and the sentences that describe their states."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import accumulate, pairwise
+from pathlib import Path
+from typing import Any
+
+from engine.errors import InputError
+from engine.files import read_json, write_json
+
+SENTENCES_PER_STATE = 3
+
+
+@dataclass(frozen=True)
+class Step:
+    """``label`` is the step as a step table spells it, and ``name`` as a plan shows it."""
+
+    label: str
+    name: str
+    description: str
+    before: tuple[str, ...]
+    after: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Task:
+    id: str
+    name: str
+    steps: tuple[Step, ...]
+
+
+class Vocabulary:
+    """Numbers the steps of all tasks. A step belongs to one task, whose steps are consecutive."""
+
+    def __init__(self, tasks: Iterable[Task]) -> None:
+        self.tasks = list(tasks)
+        self.steps = [step for task in self.tasks for step in task.steps]
+        self.task_of = [index for index, task in enumerate(self.tasks) for _ in task.steps]
+        bounds = accumulate((len(task.steps) for task in self.tasks), initial=0)
+        self.spans = [slice(first, end) for first, end in pairwise(bounds)]
+        labels = ((task.id, step.label) for task in self.tasks for step in task.steps)
+        self.step_ids = {label: index for index, label in enumerate(labels)}
+
+    def find_task(self, wanted: str) -> int:
+        """The task with this id or, failing that, this name. Letter case does not matter."""
+        key = str(wanted).strip().casefold()
+        found = [index for index, task in enumerate(self.tasks) if task.id.casefold() == key] or [
+            index for index, task in enumerate(self.tasks) if task.name.casefold() == key
+        ]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise InputError(f"{wanted!r} names several tasks. Use {' or '.join(self.tasks[i].id for i in found)}.")
+        ids = {spelling.casefold(): task.id for task in self.tasks for spelling in (task.id, task.name)}
+        similar = dict.fromkeys(ids[match] for match in get_close_matches(key[:100], ids))
+        raise InputError(f"There is no task {wanted!r}." + (f" Did you mean {' or '.join(similar)}?" if similar else ""))
+
+
+def read_sentences(path: Path) -> list[Task]:
+    """Read ``{task: {"title", "steps": {step: sentences}}}``, or SCHEMA's ``{task: {step: sentences}}``."""
+    tasks = []
+    for task_id, entry in _mapping(read_json(path), str(path)).items():
+        where = f"{path}, task {task_id!r},"
+        titled = isinstance(_mapping(entry, where).get("title"), str)
+        steps = _mapping(entry.get("steps") if titled else entry, where)
+        read = tuple(_read_step(label, step, f"{where} step {label!r},") for label, step in steps.items())
+        tasks.append(Task(task_id, entry["title"] if titled else task_id, read))
+    return tasks
+
+
+def write_sentences(path: Path, tasks: Iterable[Task]) -> None:
+    def sentences(step: Step) -> dict[str, object]:
+        return {"name": step.name, "description": step.description, "before": step.before, "after": step.after}
+
+    write_json(
+        path,
+        {task.id: {"title": task.name, "steps": {step.label: sentences(step) for step in task.steps}} for task in tasks},
+    )
+
+
+def _mapping(value: Any, where: str) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise InputError(f"{where} should be a JSON object.")
+    return value
+
+
+def _read_step(label: str, entry: Any, where: str) -> Step:
+    def state(side: str) -> tuple[str, ...]:
+        given = _mapping(entry, where).get(side)
+        if not (isinstance(given, list) and given and all(isinstance(text, str) and text.strip() for text in given)):
+            raise InputError(f'{where} needs "{side}": a list of sentences.')
+        if len(given) > SENTENCES_PER_STATE:
+            raise InputError(f'{where} has {len(given)} "{side}" sentences. Keep {SENTENCES_PER_STATE}.')
+        return tuple((given * SENTENCES_PER_STATE)[:SENTENCES_PER_STATE])
+
+    before, after = state("before"), state("after")
+    return Step(label, str(entry.get("name") or label), str(entry.get("description") or label), before, after)
