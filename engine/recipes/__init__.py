@@ -1,0 +1,1 @@
+"""Recipes: parse one, track its entities from step to step, and draw each step."""

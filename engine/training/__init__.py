@@ -1,0 +1,1 @@
+"""One training loop, and a file of losses and presets for each model."""
