@@ -1,0 +1,104 @@
+"""Pick the title and the description from the lines above the recipe."""
+
+import re
+from collections import Counter
+
+from engine.recipes.parsing.lines import Line
+from engine.recipes.parsing.lists import is_subheading
+from engine.recipes.parsing.phrases import is_small_talk
+from engine.recipes.parsing.wording import ends_sentence, has_amount, is_instruction, sentences
+
+MAX_DESCRIPTION_CHARACTERS = 600
+
+_LABEL = re.compile(r"(?:title|recipe(?: name)?|name) ?: ", re.I)
+_ANNOUNCED = re.compile(
+    r"\brecipe for (?:an? |the |my )?([^.,:!?]{3,60}?)(?:[.,:!]| that | which |$)"
+    r"|\bhere(?:['’]s| is) (?:an?|the|my|that) ([^.,:!?]{3,60}?) recipe\b",
+    re.I,
+)
+_DISH = re.compile(
+    r"^(?:how to|easy|best|simple|classic|homemade|quick|\w{3,}ed|\w{3,}ing|\w+['’]s) |\b(?:recipe|soup|salad|cake|bread|pie|curry|stew|sauce|pasta|cookies|pancakes)$",
+    re.I,
+)
+
+
+def leads_as_title(lines: list[Line]) -> bool:
+    """Whether the first line of a text with no headings is its name, and not its first step or ingredient."""
+    first, rest = lines[0], lines[1:]
+    if first.number is not None or not rest or not _could_be_title(first.text):
+        return False
+    if first.level or _LABEL.match(first.text) or first.text.endswith(":") or rest[0].after_card_fact:
+        return True
+    is_set_apart = rest[0].after_gap and not all(line.after_gap for line in rest[1:3] or [first])
+    if has_amount(first.text) or (first.bullet and rest[0].bullet):
+        return is_set_apart
+    if is_set_apart or rest[0].is_marked or has_amount(rest[0].text) and not is_instruction(rest[0].text):
+        return True
+    if _is_capitalised(first.text) and not any(_is_capitalised(line.text) for line in rest[:2]):
+        return True
+    if is_instruction(first.text):
+        return False
+    return (
+        " " not in first.text
+        or bool(_DISH.search(first.text))
+        or ends_sentence(rest[0].text)
+        or not is_instruction(rest[0].text)
+        and rest[0].after_gap
+    )
+
+
+def title_and_description(front: list[Line], fields: dict[str, str]) -> tuple[str | None, str]:
+    """``fields`` holds what the wrapper said: an e-mail's subject, or the title and description of front matter."""
+    counts = Counter(line.text.lower() for line in front)
+
+    def prominence(index: int) -> int:
+        line = front[index]
+        before_facts = index + 1 < len(front) and front[index + 1].after_card_fact
+        is_named = line.level == 1 or bool(_LABEL.match(line.text))
+        return (
+            5 * is_named
+            + 3 * (counts[line.text.lower()] > 1)
+            + 2 * before_facts
+            + bool(line.level)
+            + 2 * _is_capitalised(line.text)
+        )
+
+    candidates = [
+        index
+        for index, line in enumerate(front)
+        if line.number is None and _could_be_title(line.text) and not (index and is_subheading(line) and not line.level)
+    ]
+    best = max(candidates, key=prominence, default=None)
+    if best is not None and not fields.get("title") and (prominence(best) > 1 or not fields.get("subject")):
+        title = _LABEL.sub("", front[best].text, count=1).rstrip(":")
+        front = front[best + 1 :]
+    else:
+        title = fields.get("title") or fields.get("subject") or _title_in_prose(front)
+    prose = (line.text for line in front if not line.is_marked and (ends_sentence(line.text) or len(line.text) > 60))
+    description = next((text for text in prose if not is_small_talk(text) and text.rstrip(".!") != title), "")
+    return title, fields.get("description") or _shortened(re.sub(r"^description: ", "", description, flags=re.I))
+
+
+def _title_in_prose(front: list[Line]) -> str:
+    for line in front:
+        if announced := _ANNOUNCED.search(line.text):
+            return announced[1] or announced[2]
+    opening = sentences(front[0].text)[0].rstrip(".!") if front else ""
+    is_statement = re.search(r"\b(?:i|we|you|is|are|was|this)\b", opening, re.I)
+    return opening if _could_be_title(opening) and len(opening.split()) < 8 and not is_statement else ""
+
+
+def _could_be_title(text: str) -> bool:
+    is_sentence = text.endswith((".", ",")) or len(sentences(text)) > 1 and not _is_capitalised(text)
+    return 0 < len(text) <= 100 and len(text.split()) <= 14 and not is_sentence and not is_small_talk(text)
+
+
+def _is_capitalised(text: str) -> bool:
+    words = re.findall(r"[^\W\d]{3,}", text)
+    return len(words) > 1 and all(word[0].isupper() or word in ("and", "with", "the", "for") for word in words)
+
+
+def _shortened(text: str) -> str:
+    if len(text) <= MAX_DESCRIPTION_CHARACTERS:
+        return text
+    return " ".join(sentences(text[:MAX_DESCRIPTION_CHARACTERS])[:-1])
