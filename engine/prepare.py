@@ -1,10 +1,78 @@
 """Make a planner's data folder. docs/data.md describes it."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Literal
 
 import tyro
 
 from engine.command import run
+from engine.data.sentence_writer import DEFAULT_PROMPT, DEFAULT_WRITER, Prompt
+
+
+def videos(
+    videos: Path, table: Path, out: Path, encoder: str | None = None, reader: Literal["pyav", "decord"] = "pyav"
+) -> None:
+    """Encode your own videos, one frame a second. A stopped run carries on where it was.
+
+    Args:
+        videos: The folder of videos.
+        table: A CSV file with video, task, step, start, end, and optionally split.
+        out: The data folder to write.
+        encoder: A transformers model, or open_clip:ARCH/PRETRAINED. By default the folder's own, or else SigLIP.
+        reader: decord is an optional extra, and only right on untrimmed, constant-rate files.
+    """
+    from engine.backbones.encoder import SIGLIP, load_encoder
+    from engine.data.decord_reader import decord_frames
+    from engine.data.extraction import extract, pyav_frames
+    from engine.data.folder import read_settings
+
+    model = load_encoder(encoder or read_settings(out)[0] or SIGLIP)
+    print(extract(videos, table, out, model, decord_frames if reader == "decord" else pyav_frames))
+
+
+def sentences(
+    data: Path, model: str = DEFAULT_WRITER, endpoint: str | None = None, prompt: Prompt = DEFAULT_PROMPT
+) -> None:
+    """Write state sentences for each step that the folder's sentences.json lacks.
+
+    Args:
+        data: The data folder.
+        model: A hub name or folder or, with an endpoint, the model's name there.
+        endpoint: An OpenAI-compatible address, such as http://localhost:11434/v1. Its key goes in STATEWISE_API_KEY.
+        prompt: Which of the SCHEMA paper's two prompts to use.
+    """
+    from engine.data.folder import PlannerData
+    from engine.data.state_sentences import write_folder_sentences
+
+    path = write_folder_sentences(PlannerData.open(data), model, endpoint, prompt)
+    print(f"Every step has sentences. Read and edit them in {path}.")
+
+
+def benchmark(dataset: str) -> Callable[..., None]:
+    def command(
+        annotations: Path,
+        out: Path,
+        features: Path | None = None,
+        descriptions: Path | None = None,
+        window: Literal["conventional", "pdpp"] = "conventional",
+    ) -> None:
+        """Convert this benchmark as it downloads. A stopped run carries on where it was.
+
+        Args:
+            annotations: The folder of its annotations and split files.
+            out: The data folder to write.
+            features: The folder of its .npy feature files. Without it, only the annotations are converted.
+            descriptions: A file of state sentences, such as SCHEMA's. Without it, training takes the shipped ones.
+            window: Which seconds make up a state. On CrossTask, pdpp also takes PDPP's split.
+        """
+        from engine.data.annotations import read_coin, read_crosstask, read_niv
+        from engine.data.conversion import convert
+
+        readers = {"crosstask": lambda folder: read_crosstask(folder, window), "coin": read_coin, "niv": read_niv}
+        print(convert(readers[dataset](annotations), out, features, descriptions, window))
+
+    return command
 
 
 def vocabulary(annotations: Path, pairs: Path, out: Path) -> None:
@@ -22,5 +90,11 @@ def vocabulary(annotations: Path, pairs: Path, out: Path) -> None:
     print(f"Wrote {len(written)} videos of {len({video.task for video in written})} tasks to {out}.")
 
 
+def main(arguments: list[str] | None = None) -> None:
+    benchmarks = {dataset: benchmark(dataset) for dataset in ("crosstask", "coin", "niv")}
+    commands = {"videos": videos, "sentences": sentences, **benchmarks, "vocabulary": vocabulary}
+    tyro.extras.subcommand_cli_from_dict(commands, prog="python -m engine.prepare", description=__doc__, args=arguments)
+
+
 if __name__ == "__main__":
-    run(lambda: tyro.extras.subcommand_cli_from_dict({"vocabulary": vocabulary}))
+    run(main)

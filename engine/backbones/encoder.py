@@ -10,6 +10,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from engine.backbones.hub import best_device, loading, model_folder
+from engine.backbones.open_clip import OPEN_CLIP, OpenClipEncoder
 
 SIGLIP = "google/siglip-base-patch16-224"
 BATCH = 16
@@ -72,4 +73,4 @@ class TransformersEncoder:
 @cache
 def load_encoder(name: str = SIGLIP) -> Encoder:
     """One shared encoder per name, so that planning and painting do not each hold a copy."""
-    return TransformersEncoder(name)
+    return OpenClipEncoder(name, BATCH) if name.startswith(OPEN_CLIP) else TransformersEncoder(name)

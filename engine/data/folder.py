@@ -88,6 +88,11 @@ def write_features(path: Path, rows: np.ndarray, source: str) -> None:
         np.savez(scratch, features=rows, source=source)
 
 
+def file_stamp(path: Path) -> str:
+    status = path.stat()
+    return f"{status.st_size} bytes, changed at {status.st_mtime_ns}"
+
+
 def feature_source(path: Path) -> str | None:
     try:
         return str(_read_array(path, "source"))

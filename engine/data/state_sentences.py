@@ -11,6 +11,7 @@ from pathlib import Path
 from engine.data.annotations import DATASETS
 from engine.data.folder import SENTENCES, PlannerData
 from engine.data.sentence_writer import DEFAULT_PROMPT, DEFAULT_WRITER, Prompt, write_steps
+from engine.data.steptable import Video
 from engine.files import read_json, write_json
 from engine.planning.vocabulary import Step, Task, Vocabulary, read_sentences
 
@@ -40,7 +41,7 @@ def shipped_tasks() -> list[Task]:
 
 def vocabulary_for(data: PlannerData, writer: str = DEFAULT_WRITER) -> Vocabulary:
     """The table's tasks and steps, with the folder's sentences, else the shipped ones, else newly written ones."""
-    labels = _labels(data)
+    labels = step_keys(data.videos)
     own, shipped = SentenceIndex(_read(data.folder / SENTENCES)), SentenceIndex(shipped_tasks())
     if missing := [key for key in labels if key not in own and key not in shipped]:
         store = _store(data.folder)
@@ -64,14 +65,17 @@ def write_folder_sentences(
 ) -> Path:
     """Write sentences for every step that the folder has none for, and return the file that holds them."""
     own, store = SentenceIndex(_read(data.folder / SENTENCES)), _store(data.folder)
-    _write_missing(store, [key for key in _labels(data) if key not in own], writer, endpoint, prompt)
+    _write_missing(store, [key for key in step_keys(data.videos) if key not in own], writer, endpoint, prompt)
     return store
 
 
 def add_sentences(path: Path, steps: Iterable[tuple[str, Step]]) -> None:
     """Add steps, by task id, to a sentence file. What it holds already stays as its author wrote it."""
+    kept = SentenceIndex(_read(path))
     tasks = read_json(path) if path.exists() else {}
     for task_id, step in steps:
+        if (task_id, step.label) in kept:
+            continue
         entry = tasks.setdefault(task_id, {"title": task_id, "steps": {}})
         sentences = asdict(step)
         (entry["steps"] if isinstance(entry.get("title"), str) else entry).setdefault(sentences.pop("label"), sentences)
@@ -108,8 +112,9 @@ def _store(folder: Path) -> Path:
     return cache_folder() / "sentences" / f"{hashlib.sha256(bytes(folder.resolve())).hexdigest()[:16]}.json"
 
 
-def _labels(data: PlannerData) -> list[tuple[str, str]]:
-    return list(dict.fromkeys((video.task, segment.step) for video in data.videos for segment in video.segments))
+def step_keys(videos: Iterable[Video]) -> list[tuple[str, str]]:
+    """Each (task, step) once, in order of first appearance."""
+    return list(dict.fromkeys((video.task, segment.step) for video in videos for segment in video.segments))
 
 
 def _read(path: Path) -> list[Task]:
