@@ -91,8 +91,8 @@ def vocabulary(annotations: Path, pairs: Path, out: Path) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    benchmarks = {dataset: benchmark(dataset) for dataset in ("crosstask", "coin", "niv")}
-    commands = {"videos": videos, "sentences": sentences, **benchmarks, "vocabulary": vocabulary}
+    commands: dict[str, Callable[..., None]] = {"videos": videos, "sentences": sentences, "vocabulary": vocabulary}
+    commands |= {dataset: benchmark(dataset) for dataset in ("crosstask", "coin", "niv")}
     tyro.extras.subcommand_cli_from_dict(commands, prog="python -m engine.prepare", description=__doc__, args=arguments)
 
 

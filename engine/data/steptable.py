@@ -95,7 +95,7 @@ def write_step_table(path: str | os.PathLike[str], videos: Iterable[Video]) -> N
 def with_default_splits(videos: Iterable[Video]) -> list[Video]:
     """Split each task's videos 70/10/20. The result depends on their ids, not on their order."""
     videos = list(videos)
-    splits = {}
+    splits: dict[str, str] = {}
     for ids in _shuffled_by_task(videos):
         tests, vals = round(TEST_SHARE * len(ids)), round(VAL_SHARE * len(ids))
         splits |= dict.fromkeys(ids[:tests], "test") | dict.fromkeys(ids[tests : tests + vals], "val")
