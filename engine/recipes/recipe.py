@@ -23,6 +23,14 @@ def one_line(text: str) -> str:
     return " ".join(_UNPRINTABLE.sub(" ", text).split())
 
 
+def check_count(name: str, count: int) -> None:
+    limit = {"steps": MAX_STEPS, "ingredients": MAX_INGREDIENTS}[name]
+    if count > limit:
+        raise InputError(
+            f"The recipe has {count} {name}, and the limit is {limit}. Give one recipe at a time, or split it."
+        )
+
+
 @dataclass(frozen=True)
 class Recipe:
     """Every text is kept as one line with single spaces, and blank items are left out."""
@@ -35,13 +43,9 @@ class Recipe:
     def __post_init__(self) -> None:
         object.__setattr__(self, "title", one_line(self.title or "") or None)
         object.__setattr__(self, "description", one_line(self.description))
-        for name, limit in (("steps", MAX_STEPS), ("ingredients", MAX_INGREDIENTS)):
+        for name in ("steps", "ingredients"):
             items = [line for line in map(one_line, getattr(self, name)) if line]
-            if len(items) > limit:
-                raise InputError(
-                    f"The recipe has {len(items)} {name}, and the limit is {limit}. Give one recipe at a time, "
-                    "or split it into parts."
-                )
+            check_count(name, len(items))
             object.__setattr__(self, name, items)
         if not self.steps:
             found = "ingredients but no steps" if self.ingredients else "no steps"

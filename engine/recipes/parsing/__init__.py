@@ -23,7 +23,7 @@ def parse_recipe(text: str) -> Recipe:
             f"The text is too long: {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. "
             "Paste only the recipe."
         )
-    text = text.lstrip("\ufeff\u200b")
+    text = re.sub(r"\A[\s\ufeff\u200b]*[\n\ufeff\u200b]", "", text)
     if not text.strip():
         raise InputError("The recipe is empty. Paste its ingredients and steps.")
     if recipe := read_editable(text):

@@ -1,35 +1,34 @@
 """Turn raw lines into ``Line``s that know their number, bullet or heading, and drop the clutter."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from engine.recipes.parsing.markup import EMOJI, without_markdown
 from engine.recipes.parsing.phrases import (
-    INGREDIENT_WORDS,
-    STEP_WORDS,
     Heading,
     heading_of,
     is_card_fact,
     is_furniture,
+    is_photo_credit,
+    may_be_step,
 )
-from engine.recipes.parsing.wording import dangles, ends_sentence, has_amount, is_instruction
+from engine.recipes.parsing.run_on import separate
+from engine.recipes.parsing.wording import ends_sentence, has_amount, is_instruction
 
+BOLD = 7
 STEP_WORD = r"(?:step|[eé]tape|schritt|paso|passo|passaggio|stap)"
-_NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve".split()
+_NUMBER_WORDS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 _NUMBER = re.compile(
     rf"{STEP_WORD} ?#?(\d{{1,3}}|(?:{'|'.join(_NUMBER_WORDS)})\b)(?: ?(?:of|/) ?\d+)?(?: ?[-–—.:)]+)? ?"
-    r"|[(\[#]?(\d{1,3})(?:\.?[)\]] ?|\.(?: |$|(?=[^\W\d]))|、|(?::| ?[-–—]|/) (?!\d)|-(?=(?-i:[A-Z][a-z])))"
+    r"|[(\[#]?(\d{1,3})(?:\.?[)\]] ?|\.(?: |$|(?=[^\W\d]))|、|\.?[ºª] |(?::| ?[-–—]|/) (?!\d)|-(?=(?-i:[A-Z][a-z])))"
     r"|(\d{1,2})\.\d\.? (?=(?-i:[A-Z][a-z]{2}))",
     re.I,
 )
 _BULLET = re.compile(rf"(?:[-–—*+o] |[-–—](?=[^\W\d])|\[[ xX]?\] ?|(?:[•·‣⁃∙\uf000-\uf8ff]|{EMOJI}) ?|:[a-z_]+: )++")
-_TRAILING = re.compile(rf"\A(?:{EMOJI}| |[\w]*+[^\W\d]\w*+#(?= |$))++")
+_TRAILING = re.compile(rf"\A(?:{EMOJI}| |(?=\d*+[^\W\d])\w++#(?= |$))++")
+_LETTER = re.compile(r"\(?[a-z]\) ")
+_LEADING = re.compile(rf"\A(?:{EMOJI}|[ .–—-])+")
 _EMPHASIS = re.compile(r"(\*\*|__|\*)[^*_]+\1:?")
-_INNER_HEADING = re.compile(
-    rf"(?<!\S)({INGREDIENT_WORDS}|{STEP_WORDS}|(?:what )?you(?:['’]ll| will)? need)( ?\([^()]{{1,30}}\))? ?:", re.I
-)
-_INNER_EMOJI = re.compile(rf"(?<!{EMOJI}) ?(?={EMOJI})")
 
 
 @dataclass
@@ -49,30 +48,44 @@ class Line:
         return self.bullet or self.number is not None
 
 
-BOLD = 7
-
-
 def read_lines(raw_lines: list[str]) -> list[Line]:
+    parsed = [(read_line(raw), not raw.strip()) for raw in separate(raw_lines)]
+    is_bare_list = not any(heading_of(line.text) for line, _ in parsed)
     lines: list[Line] = []
-    gap = fact = False
-    for raw in _separate(raw_lines):
-        line = read_line(raw)
-        if line.number is None and is_card_fact(line.text):
-            fact = True
-        elif not raw.strip():
+    gap = fact = among_steps = has_capitals = False
+    for line, is_blank in parsed:
+        may_drop = line.number is None and not (is_bare_list and may_be_step(line.text))
+        if is_blank:
             gap = True
-        elif not line.is_marked and is_furniture(line.text) or line.number is None and not re.search(r"\w", line.text):
-            continue
-        else:
-            lines += _split_heading(replace(line, after_gap=gap, after_card_fact=fact))
+        elif may_drop and is_card_fact(line.text):
+            fact = True
+        elif may_drop and is_photo_credit(line.text, among_steps):
+            if among_steps and len(lines) > 1 and _is_caption(lines[-1], lines[-2]):
+                lines.pop()
+        elif not (may_drop and is_furniture(line.text) and not (line.bullet and re.search(r"\w", line.text))):
+            line = replace(line, after_gap=gap, after_card_fact=fact)
+            # Among capitalised headings, "ingredients: ..." is the tail of a wrapped sentence.
+            parts = [line] if has_capitals and among_steps and line.text[:1].islower() else _split_heading(line)
+            has_capitals = has_capitals or any(part.heading and part.text[:1].isupper() for part in parts)
+            among_steps = any(part.heading is Heading.STEPS or is_instruction(part.text) for part in parts) or (
+                among_steps and not any(part.heading for part in parts)
+            )
+            lines += parts
             gap = fact = False
+    if len(lines) > 2 and all(line.after_gap for line in lines[1:]):  # Then blank lines tell us nothing.
+        lines = [replace(line, after_gap=False) for line in lines]
     return _attach_lone_numbers(lines)
+
+
+def _is_caption(line: Line, previous: Line) -> bool:
+    is_plain = not (line.is_marked or line.heading or is_instruction(line.text) or ends_sentence(line.text))
+    return is_plain and ends_sentence(previous.text)
 
 
 def read_line(raw: str) -> Line:
     indent = len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
     text = " ".join(raw.split())
-    if text.startswith("|") or text.count(" | ") and text.endswith("|"):
+    if text.startswith("|") or (text.count(" | ") and text.endswith("|")):
         text = _table_row(text)
     level = 0
     if hashes := re.match(r"(#{1,6}) |(#{2,6})", text):
@@ -87,7 +100,9 @@ def read_line(raw: str) -> Line:
     if number := _NUMBER.match(line.text):
         digits = (number[1] or number[2] or number[3]).lower()
         line.number = _NUMBER_WORDS.index(digits) + 1 if digits in _NUMBER_WORDS else int(digits)
-        line.marker, line.text = number[0], line.text[number.end() :].lstrip(".-–— ")
+        line.marker, line.text = number[0], _LEADING.sub("", line.text[number.end() :])
+    elif letter := _LETTER.match(line.text):
+        line.bullet, line.text = True, line.text[letter.end() :]
     elif (number := re.match(r"(\d{1,2}) (?=[A-Z])", line.text)) and _is_sentence(line.text[number.end() :]):
         line.number, line.marker, line.text = int(number[1]), number[0], line.text[number.end() :]
     return line
@@ -111,35 +126,6 @@ def _table_row(text: str) -> str:
     return "- " + " ".join(cells)
 
 
-def _separate(raw_lines: list[str]) -> Iterator[str]:
-    """Give headings and bullets their own lines where a post ran them together."""
-    is_run_together = sum(bool(raw.strip()) for raw in raw_lines) <= 3
-    has_headings = {heading_of(raw.strip()) for raw in raw_lines} >= {Heading.INGREDIENTS, Heading.STEPS}
-    for raw in raw_lines:
-        for part in [raw] if has_headings else _cut(raw, _heading_starts(raw, is_run_together)):
-            starts = [sign.start() for sign in re.finditer(r"[•▢▪✅✔🔸🔹]", part)]
-            if is_run_together or (len(part) > 40 and len(re.findall(rf"{EMOJI} ?\d", part)) > 1):
-                starts = sorted({*starts, *(sign.start() for sign in _INNER_EMOJI.finditer(part))})
-            starts = [start for start in starts if not dangles(part[max(0, start - 12) : start].rstrip())]
-            yield from _cut(part, starts) if len(starts) > 1 else [part]
-
-
-def _heading_starts(raw: str, is_run_together: bool) -> Iterator[int]:
-    for heading in _INNER_HEADING.finditer(raw):
-        before = raw[max(0, heading.start() - 20) : heading.start()].rstrip()
-        in_sentence = re.search(
-            r"\b(?:the|all|dry|wet|these|following|remaining|other|\d+\.|step \d+:?)$", before, re.I
-        )
-        stands_out = heading[1][0].isupper() and (is_run_together or len(before) > 15)
-        if not in_sentence and (ends_sentence(before) or stands_out or is_run_together):
-            yield heading.start()
-
-
-def _cut(text: str, starts: Iterator[int] | list[int]) -> list[str]:
-    edges = [0, *starts, len(text)]
-    return [text[start:end] for start, end in zip(edges, edges[1:], strict=False) if text[start:end].strip()] or [""]
-
-
 def _split_heading(line: Line) -> list[Line]:
     if line.number is not None:
         return [line]
@@ -149,12 +135,9 @@ def _split_heading(line: Line) -> list[Line]:
     if not colon and (need := re.match(r"(?:so |ok |first )*you(?:['’]ll| will)? need (?!to )(?=.*,)", label, re.I)):
         label, rest = "You need", label[need.end() :]
     heading = heading_of(label) if rest else None
-    # "Tip: ..." is one remark, and may have steps after it. "Tips: ..." opens a section.
-    if (
-        heading is None
-        or heading is Heading.END
-        or (heading is Heading.NOTES and not re.search(r"s$|nutri", label, re.I))
-    ):
+    if heading is Heading.EQUIPMENT:
+        return []
+    if heading not in (Heading.INGREDIENTS, Heading.STEPS):  # "Tip: ..." may have more steps after it.
         return [line]
     content = [] if is_card_fact(rest.strip()) or is_furniture(rest) else [read_line(rest.strip())]
     return [replace(line, text=label, heading=heading), *content]

@@ -6,19 +6,17 @@ import unicodedata
 
 EMOJI = r"[\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]"
 LINK = re.compile(r"(?:https?://|www\.)\S+|(?<![\w.@-])[\w.-]{1,60}\.(?:com|org|net|co\.uk|be|ly)\b(?:/\S*)?", re.I)
-BLOCK_TAGS = frozenset(
-    "p div li ul ol br hr h1 h2 h3 h4 h5 h6 table tr dl dt dd section article main header blockquote pre".split()
-)
+BLOCK_TAGS = re.compile(r"p|div|li|[uod]l|[bht]r|h[1-6]|table|d[td]|section|article|main|header|blockquote|pre", re.I)
 
 _INVISIBLE = re.compile(r"\xad\n|[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff\ufffc]")
 _LINE_BREAK = re.compile(r"\r\n?|[\v\x85\u2028\u2029]")
-# Only ligatures, wide forms and "fancy" letters: NFKC on everything would turn 1½ into 11⁄2.
+# Only ligatures, wide forms and "fancy" letters: NFKC on everything would run the 1 and the ½ of 1½ together.
 _STYLED = re.compile(r"[\ufb00-\ufb06\uff01-\uff5e\U0001d400-\U0001d7ff]+")
 _PICTURED_NUMBER = re.compile(r"(?:\d\u20e3)+|[①-⑳❶-➓🔟]")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z][a-z\d]{1,30});", re.I)
 _HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b[^<>]*+>.*?(?:</\1>|$)", re.I | re.M | re.S)
 _TAG = re.compile(
-    rf"</?({'|'.join(sorted(BLOCK_TAGS))}|[abiu]|em|strong|span|img|su[bp]|font|small|t[dh]|tbody|figure|iframe|ins)"
+    rf"</?({BLOCK_TAGS.pattern}|[abiu]|em|strong|span|img|su[bp]|font|small|t[dh]|tbody|figure|iframe|ins)"
     r"(?:\s++[\w-]++=[^<>]*+|\s*+/?)>",
     re.I,
 )
@@ -34,7 +32,7 @@ _MARKDOWN = [
 def plain_characters(text: str) -> str:
     """The text without HTML, in ordinary characters. Line breaks, indents and form feeds stay."""
     text = _HIDDEN.sub("", _unescape(text))
-    text = _unescape(_TAG.sub(lambda tag: "\n" if tag[1].lower() in BLOCK_TAGS else "", text))
+    text = _unescape(_TAG.sub(lambda tag: "\n" if BLOCK_TAGS.fullmatch(tag[1]) else "", text))
     text = _INVISIBLE.sub("", _LINE_BREAK.sub("\n", text))
     text = _STYLED.sub(lambda styled: unicodedata.normalize("NFKC", styled[0]), text)
     text = _PICTURED_NUMBER.sub(_number_on_new_line, text)

@@ -107,7 +107,7 @@ def _collect(scope: Tag, attributes: tuple[str, ...], record: dict[str, list[str
         labels = _labels(tag, *attributes)
         name = next((name for name, aliases in _PROPERTIES.items() if aliases & labels), None)
         if name:
-            inner = tag.find_all(attrs={"itemprop": "text"})
+            inner = tag.find_all(itemprop="text")
             texts = [str(part.get("content") or _shown_text(part)) for part in inner or [tag]]
             is_list = name == "recipeIngredient" and tag.find("li")
             record.setdefault(name, []).extend(map(_shown_text, tag.find_all("li")) if is_list else texts)
@@ -133,7 +133,7 @@ def _shown_text(parent: Tag) -> str:
                 parts.append(_list_item(text, number if parent.name == "ol" else None))
             elif re.fullmatch(r"h[1-6]", child.name):
                 parts.append(f"\n\n{'#' * int(child.name[1])} {' '.join(text.split())}\n")
-            elif child.name in BLOCK_TAGS:
+            elif BLOCK_TAGS.fullmatch(child.name):
                 parts.append("\n" if child.name == "br" else f"\n\n{text.strip()}\n\n")
             else:
                 parts.append(f"{text} " if child.name in ("td", "th", "label") else text)

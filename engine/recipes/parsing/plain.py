@@ -1,7 +1,9 @@
 """Read a recipe from text that people wrote for people."""
 
+import re
+
 from engine.errors import InputError
-from engine.recipes.parsing.lines import read_lines
+from engine.recipes.parsing.lines import Line, read_lines
 from engine.recipes.parsing.lists import ingredients_of, steps_of
 from engine.recipes.parsing.markup import LINK, plain_characters
 from engine.recipes.parsing.reflow import reflow
@@ -11,12 +13,12 @@ from engine.recipes.parsing.wrappers import unwrap
 from engine.recipes.recipe import Recipe
 
 MAX_PLAIN_CHARACTERS = 200_000
+MAX_LINES = 8000
 MAX_WORDS_ROUND_A_LINK = 30
 
 
 def read_plain(text: str) -> Recipe:
-    _check_length(text)
-    raw_lines, fields = unwrap(plain_characters(text))
+    raw_lines, fields = unwrap(_prepared(text))
     found = sort_lines(reflow(read_lines(raw_lines)))
     ingredients, steps = ingredients_of(found.ingredients), steps_of(found.method)
     is_mostly_link = LINK.search(text) and len(LINK.sub("", text).split()) <= MAX_WORDS_ROUND_A_LINK
@@ -27,14 +29,25 @@ def read_plain(text: str) -> Recipe:
 
 def read_method(text: str) -> list[str]:
     """The steps of a text that is known to hold nothing else."""
-    _check_length(text)
-    lines = reflow(read_lines(["Method", *plain_characters(text).split("\n")]))
-    return steps_of([line for line in lines if not line.heading])
+    return steps_of(_section_lines("Method", text))
 
 
-def _check_length(text: str) -> None:
+def read_ingredients(text: str) -> list[str]:
+    """The ingredients of a text that is known to hold nothing else."""
+    return ingredients_of(_section_lines("Ingredients", text))
+
+
+def _section_lines(heading: str, text: str) -> list[Line]:
+    return [line for line in reflow(read_lines([heading, *_prepared(text).split("\n")])) if not line.heading]
+
+
+def _prepared(text: str) -> str:
     if len(text) > MAX_PLAIN_CHARACTERS:
         raise InputError(
             f"The text is too long: {len(text):,} characters, and the limit for plain text is "
             f"{MAX_PLAIN_CHARACTERS:,}. Paste only the recipe."
         )
+    text = re.sub(r"\n(?:[^\S\n\f]*+\n)++", "\n\n", plain_characters(text))
+    if text.count("\n") + text.count("\f") > MAX_LINES:
+        raise InputError(f"The text is too long: it has more than {MAX_LINES:,} lines. Paste only the recipe.")
+    return text

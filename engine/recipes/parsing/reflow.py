@@ -11,7 +11,8 @@ from engine.recipes.parsing.wording import dangles, ends_sentence, has_amount, i
 
 _TAKES_A_NUMBER = re.compile(r"\b(?:mark|gas|steps?|speed|number|no\.|level|setting|thermostat|stufe)$", re.I)
 _INNER_NUMBER = re.compile(
-    rf"(?<![^\s.!])(?<!\d\.)(?:{STEP_WORD} ?(\d{{1,3}})(?: ?[-–.:)]|(?= (?-i:[A-Z])))|\(?(\d{{1,3}})(?:\.?\)|\.(?!\d)| -(?= \D))) ?",
+    rf"(?<![^\s.!])(?<!\d\.)(?:{STEP_WORD} ?(\d{{1,3}})(?: ?[-–.:)]|(?= (?-i:[A-Z])))"
+    rf"|\(?(\d{{1,3}})(?:\.?\)|\.(?!\d)| -(?= \D))) ?",
     re.I,
 )
 # After these a hyphen belongs to the word, and was not put there by the typesetter.
@@ -43,18 +44,20 @@ def _restore_false_numbers(lines: list[Line]) -> list[Line]:
 
 
 def _wrap_width(lines: list[Line]) -> float | None:
-    """The usual length of the lines that plainly stop in mid-sentence, if there are any."""
-    lengths = [
-        len(line.text)
-        for line, following in pairwise(lines)
-        if 20 < len(line.text) < 140
-        and _may_run_on(line, following)
-        and (
-            _is_cut_short(line.text)
-            or (following.text[0].islower() and "." in following.text and not is_instruction(following.text))
-        )
-    ]
-    return median(lengths) if lengths else None
+    """The usual length of the lines that plainly stop in mid-sentence, if few lines are much longer."""
+    lengths = [len(line.text) for line, following in pairwise(lines) if _is_plainly_wrapped(line, following)]
+    if not lengths:
+        return None
+    width = median(lengths)
+    return width if sum(len(line.text) > 1.5 * width for line in lines) <= len(lengths) / 2 else None
+
+
+def _is_plainly_wrapped(line: Line, following: Line) -> bool:
+    if not (20 < len(line.text) < 140 and _may_run_on(line, following)):
+        return False
+    is_tail = following.text[0].islower() and not is_instruction(following.text)
+    is_head = len(line.text) > 40 and line.text[0].isupper() and is_instruction(line.text)
+    return _is_cut_short(line.text) or (is_tail and ("." in following.text or is_head))
 
 
 def _may_run_on(line: Line, following: Line) -> bool:
@@ -69,34 +72,30 @@ def _is_cut_short(text: str) -> bool:
 
 def _join_wrapped(lines: list[Line]) -> list[Line]:
     width = _wrap_width(lines)
-    in_paragraphs = 0 < sum(line.after_gap for line in lines) < 0.8 * (len(lines) - 1)
+    has_method = any(line.heading is Heading.STEPS for line in lines)
     groups = [[line] for line in lines[:1]]
-    section, spaced = None, _sections_with_gaps(lines)
+    section, spaced = None, _in_paragraphs(lines)
     for index, (previous, line) in enumerate(pairwise(lines)):
         section = previous.heading or section
         first = groups[-1][0]
-        is_prose = section is Heading.STEPS or is_instruction(first.text) and (index > 0 or first.text[-1:].islower())
-        is_prose = is_prose or (
-            not has_amount(first.text) and (first.number or (index and section is not Heading.INGREDIENTS))
-        )
-        next_word = line.text.partition(" ")[0]
-        is_full = width and 0.8 * width <= len(previous.text) + len(next_word) + 1 and len(previous.text) < 1.5 * width
-        if _may_run_on(previous, line):
-            starts_anew = is_instruction(line.text) and line.text[0].isupper() and not line.text.isupper()
-            starts_anew = starts_anew or (
-                has_amount(line.text) and not (is_instruction(first.text) or section is Heading.STEPS)
-            )
-            wraps = (
-                is_prose
-                and is_full
-                and not starts_anew
-                and not (line.after_gap and in_paragraphs and not line.text[0].islower())
-            )
-            joins = _is_cut_short(previous.text) or wraps
+        is_order = section is Heading.STEPS or is_instruction(first.text)
+        if section is Heading.INGREDIENTS:
+            is_prose = not has_method and (is_order or first.number is not None) and not has_amount(first.text)
         else:
-            # A full stop that falls at the margin ends a sentence but not the paragraph.
-            is_bare = not (line.is_marked or line.heading or line.level or line.after_gap or previous.heading)
-            joins = bool(is_bare and is_prose and is_full and in_paragraphs and spaced[index])
+            may_be_title = index == 0 and has_amount(line.text)
+            is_prose = (is_order and not may_be_title) or (index > 0 and not has_amount(first.text))
+        needed = len(previous.text) + 1 + len(line.text.partition(" ")[0])
+        at_margin = is_prose and width is not None and needed >= 0.8 * width and len(previous.text) < 1.5 * width
+        is_bare = not (line.is_marked or line.heading or line.level or previous.heading)
+        # Where blank lines divide the paragraphs, even a full stop at the margin does not end one.
+        joins = at_margin and is_bare and is_order and spaced[index] and not line.after_gap
+        if _may_run_on(previous, line):
+            is_new_order = is_instruction(line.text) and line.text[0].isupper() and not line.text.isupper()
+            is_new = (
+                is_new_order or (has_amount(line.text) and not is_order) or (line.after_gap and line.text[0].isupper())
+            )
+            is_cut_short = _is_cut_short(previous.text) and not (line.after_gap and line.text[0].isupper())
+            joins = joins or is_cut_short or (at_margin and not is_new)
         if joins:
             groups[-1].append(line)
         else:
@@ -104,7 +103,7 @@ def _join_wrapped(lines: list[Line]) -> list[Line]:
     return [replace(group[0], text=_joined(group)) for group in groups]
 
 
-def _sections_with_gaps(lines: list[Line]) -> list[bool]:
+def _in_paragraphs(lines: list[Line]) -> list[bool]:
     """For each line, whether blank lines divide the instructions of its section."""
     sections: list[list[Line]] = [[]]
     for line in lines:
@@ -113,7 +112,8 @@ def _sections_with_gaps(lines: list[Line]) -> list[bool]:
         sections[-1].append(line)
     spaced = []
     for section in sections:
-        has_gaps = any(ends_sentence(line.text) and following.after_gap for line, following in pairwise(section))
+        orders = [line for line in section if is_instruction(line.text)]
+        has_gaps = any(line.after_gap for line in orders[1:])
         spaced += [has_gaps] * len(section)
     return spaced
 
@@ -154,9 +154,7 @@ def _inner_numbers(text: str, number: int) -> list[re.Match[str]]:
     candidates: dict[int, list[re.Match[str]]] = {}
     for mark in _INNER_NUMBER.finditer(text):
         before = text[max(0, mark.start() - 40) : mark.start()].rstrip()
-        is_amount = (
-            _TAKES_A_NUMBER.search(before) or dangles(before) or re.search(r"\([^()]*$|\b(?:in|from|see)$", before)
-        )
+        is_amount = _TAKES_A_NUMBER.search(before) or dangles(before) or re.search(r"\([^()]*$|\b(?:from|see)$", before)
         if not is_amount:
             candidates.setdefault(int(mark[1] or mark[2]), []).append(mark)
     chosen: list[re.Match[str]] = []

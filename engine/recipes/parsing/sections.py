@@ -3,18 +3,21 @@
 import re
 from dataclasses import dataclass, field, replace
 
+from engine.recipes.parsing.boundaries import (
+    measured_list_start,
+    method_start,
+    opens_with_unmeasured_list,
+    procedure_start,
+)
 from engine.recipes.parsing.lines import Line
-from engine.recipes.parsing.lists import is_subheading, split_list
-from engine.recipes.parsing.phrases import Heading, is_small_talk
+from engine.recipes.parsing.lists import is_subheading
+from engine.recipes.parsing.phrases import Heading
 from engine.recipes.parsing.title import leads_as_title
 from engine.recipes.parsing.wording import (
     content_words,
     ends_sentence,
     has_amount,
-    has_instruction,
     is_instruction,
-    is_phrase,
-    sentences,
 )
 
 
@@ -52,13 +55,13 @@ def sort_lines(lines: list[Line]) -> Sections:
         elif kind is Heading.STEPS:
             _add_method(found, block.lines)
         elif kind is Heading.INGREDIENTS:
-            start = len(block.lines) if index < last_steps else _method_start(block.lines)
+            start = len(block.lines) if index < last_steps else method_start(block.lines)
             found.ingredients += block.lines[:start]
             _add_method(found, block.lines[start:])
         elif found.method:
-            _add_method(found, _resumed(block.lines, found.method))
+            _add_method(found, _resumed(block, found.method))
         elif index > last_steps and kind is Heading.EQUIPMENT:
-            _add_method(found, block.lines[_method_start(block.lines) :])
+            _add_method(found, block.lines[method_start(block.lines) :])
         if not found.method and not found.ingredients and kind is not Heading.EQUIPMENT:
             found.front += block.lines[-3:]
     return found if found.method else _with_method_from_elsewhere(found, blocks)
@@ -66,15 +69,15 @@ def sort_lines(lines: list[Line]) -> Sections:
 
 def _blocks(lines: list[Line]) -> list[_Block]:
     blocks = [_Block(Line(""), [])]
-    has_ingredients = any(line.heading is Heading.INGREDIENTS for line in lines)
+    has_begun = False
     for index, line in enumerate(lines):
-        is_title = index == 0 and re.match(r"how to \w+ (?!it\b)|\d[ -]ingredient", line.text, re.I)
-        is_step = line.heading is Heading.END and line.bullet
-        is_step = is_step or (line.heading is Heading.INGREDIENTS and has_ingredients and has_amount(line.text))
-        if line.heading and not is_title and not is_step:
-            blocks.append(_Block(line, []))
-        else:
+        is_title = index == 0 and re.match(r"how to \w+ (?!it\b)", line.text, re.I)
+        is_item = line.heading is Heading.END and line.bullet
+        if not line.heading or is_title or is_item or (line.heading is Heading.INGREDIENTS and has_amount(line.text)):
             blocks[-1].lines.append(replace(line, heading=None))
+        elif line.heading is not Heading.END or has_begun:
+            blocks.append(_Block(line, []))
+        has_begun = has_begun or line.heading is Heading.STEPS or is_instruction(line.text)
     return blocks
 
 
@@ -109,112 +112,29 @@ def _add_method(found: Sections, lines: list[Line]) -> None:
         (found.ingredients if in_ingredients else found.method).append(line)
 
 
-def _resumed(lines: list[Line], method: list[Line]) -> list[Line]:
+def _resumed(note: _Block, method: list[Line]) -> list[Line]:
     """The steps that carry on after a note."""
-    last = next((line.number for line in method[:-20:-1] if line.number), 0)
-    for index, line in enumerate(lines):
-        if line.number:
-            return lines[index:] if last and line.number == last + 1 else []
-    return []
-
-
-def _method_start(lines: list[Line]) -> int:
-    """Where a list of ingredients gives way to steps that have no heading."""
-    for index, line in enumerate(lines):
-        if index and _is_step(line, lines[index - 1], lines[index + 1 : index + 3]):
-            while index > 1 and _is_sentence(lines[index - 1]):
-                index -= 1
-            return index
-    # Steps in the passive or in another language: sentences that name the ingredients.
-    start = len(lines)
-    while start > 1 and _is_sentence(lines[start - 1]):
-        start -= 1
-    names = content_words(" ".join(line.text for line in lines[:start]))
-    told = [sentence for line in lines[start:] for sentence in sentences(line.text)]
-    return start if len(told) > 1 and names & content_words(" ".join(told)) else len(lines)
-
-
-def _is_sentence(line: Line) -> bool:
-    is_long = len(line.text.split()) > (3 if ends_sentence(line.text) else 9)
-    return is_long and not line.bullet and not has_amount(line.text)
-
-
-def _is_step(line: Line, previous: Line, following: list[Line]) -> bool:
-    if line.number == 1 and not has_amount(line.text):
-        if previous.number is None or not is_phrase(line.text):
-            return not is_phrase(line.text) or not previous.number and not any(is_phrase(n.text) for n in following[:1])
-    if not has_instruction(line.text) or has_amount(line.text) or is_small_talk(line.text):
-        return False
-    # "Mixed spice" is safe, but "Roast peppers" or "Top rump" among measured things is one of them.
-    is_among_items = any(has_amount(item.text) for item in following[:2]) and not ends_sentence(line.text)
-    ends_list = previous.bullet and line.bullet and not line.after_gap and len(line.text.split()) < 4
-    return not is_among_items and not ends_list
+    last = next((line.number for line in method[:-20:-1] if line.number), None)
+    if last is None:
+        is_one_remark = re.search(r"\b(?:tip|note)\W*$", note.head.text, re.I)
+        rest = note.lines[1:]
+        return rest if is_one_remark and sum(is_instruction(line.text) for line in rest) > len(rest) / 2 else []
+    index = next((index for index, line in enumerate(note.lines) if line.number), None)
+    return note.lines[index:] if index is not None and note.lines[index].number == last + 1 else []
 
 
 def _sort_unheaded(lines: list[Line], with_method: bool) -> Sections:
     skip = int(bool(lines) and leads_as_title(lines))
-    first = _ingredients_start(lines, skip, with_method)
+    first = measured_list_start(lines, skip)
+    if first is None and opens_with_unmeasured_list(lines[skip:]):
+        first = skip
     if first is not None:
-        start = first + _method_start(lines[first:]) if with_method else len(lines)
+        start = first + method_start(lines[first:]) if with_method else len(lines)
         found = Sections(lines[:first], lines[first:start])
         _add_method(found, lines[start:])
         return found
-    return _sort_steps_only(lines, skip) if with_method else Sections(lines)
-
-
-def _ingredients_start(lines: list[Line], skip: int, with_method: bool) -> int | None:
-    for index in range(skip, len(lines)):
-        line, following = lines[index], lines[index + 1 : index + 3]
-        items = split_list(line.text) if line.text.count(",") > 1 else []
-        is_run_together = sum(map(has_amount, items)) > 1 and not has_instruction(line.text)
-        if has_amount(line.text) and not is_instruction(line.text) or is_run_together:
-            if is_run_together or not ends_sentence(line.text) or any(has_amount(item.text) for item in following):
-                while (
-                    index > skip
-                    and is_phrase(lines[index - 1].text)
-                    and not _layout_changes(*lines[index - 1 : index + 1])
-                ):
-                    index -= 1
-                return index
-        elif is_instruction(line.text) and (line.is_marked or any(is_instruction(item.text) for item in following)):
-            break
-    # Without amounts, only short phrases that are set apart from the steps are ingredients.
-    end = next((index for index in range(skip, len(lines)) if not is_phrase(lines[index].text)), len(lines))
-    if end - skip < 2 or lines[skip].number:
-        return None
-    is_set_apart = end == len(lines) or _layout_changes(*lines[end - 1 : end + 1]) or ends_sentence(lines[end].text)
-    return skip if is_set_apart and (with_method or lines[skip].bullet or end - skip > 2) else None
-
-
-def _layout_changes(line: Line, following: Line) -> bool:
-    marks = (line.bullet, line.number is None) != (following.bullet, following.number is None)
-    return marks or (following.after_gap and not line.after_gap) or bool(line.level)
-
-
-def _sort_steps_only(lines: list[Line], skip: int) -> Sections:
-    start = next((index for index, line in enumerate(lines) if index >= skip and _opens_method(line)), len(lines))
-    # In a plain list, a first step with a verb that we do not know is still a step.
-    while skip < start < len(lines) and not _layout_changes(lines[start - 1], lines[start]):
-        above = lines[start - 1].text
-        if is_small_talk(above) or above.endswith(":") or re.match(r"(?:this|these|my|our|i|we|it|an?)\b", above, re.I):
-            break
-        start -= 1
-    told = [sentence for line in lines[start:] for sentence in sentences(line.text)]
-    orders = sum(map(is_instruction, told))
-    is_numbered = sum(line.number is not None and not is_phrase(line.text) for line in lines) > 1
-    is_lone_phrase = len(lines) == 1 and len(told) == 1 and (told[0].istitle() or not _has_object(told[0]))
-    is_procedure = is_numbered or (orders >= len(told) / 4 and (orders > 1 or len(told) < 3) and not is_lone_phrase)
-    return Sections(lines[:start], [], lines[start:]) if is_procedure else Sections(lines)
-
-
-def _has_object(text: str) -> bool:
-    return ends_sentence(text) or bool(re.search(r"\b(?:the|an?|it|for|until|then)\b", text, re.I))
-
-
-def _opens_method(line: Line) -> bool:
-    if line.number is not None:
-        return True
-    return any(is_instruction(sentence) and not is_small_talk(sentence) for sentence in sentences(line.text)[:2])
+    start = procedure_start(lines, skip) if with_method else len(lines)
+    return Sections(lines[:start], [], lines[start:])
 
 
 def _with_method_from_elsewhere(found: Sections, blocks: list[_Block]) -> Sections:

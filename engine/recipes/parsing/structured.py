@@ -7,10 +7,9 @@ from typing import Any
 
 from engine.errors import InputError
 from engine.recipes.parsing.lines import read_line
-from engine.recipes.parsing.lists import split_list
 from engine.recipes.parsing.markup import plain_characters
-from engine.recipes.parsing.plain import read_method
-from engine.recipes.recipe import Recipe
+from engine.recipes.parsing.plain import read_ingredients, read_method
+from engine.recipes.recipe import Recipe, check_count
 
 _STEP_KEYS = ("recipeinstructions", "steps", "instructions", "directions", "method", "step")
 _INGREDIENT_KEYS = ("recipeingredient", "recipeingredients", "ingredients", "supply")
@@ -74,6 +73,7 @@ def _first(record: dict[str, Any], keys: tuple[str, ...]) -> Any:
 def _recipe(record: dict[str, Any]) -> Recipe:
     method = _first(record, _STEP_KEYS)
     texts = list(_step_texts(method))
+    check_count("steps", len(texts))
     is_schema = "recipeinstructions" in record
     if isinstance(method, str) or (is_schema and len(texts) == 1):
         steps = read_method("\n".join(texts))
@@ -81,10 +81,11 @@ def _recipe(record: dict[str, Any]) -> Recipe:
         steps = [_without_number(_clean(text), number) for number, text in enumerate(texts, 1)]
     listed = _first(record, _INGREDIENT_KEYS)
     if isinstance(listed, str):
-        lines = [read_line(line).text for line in plain_characters(listed).strip().split("\n")]
-        listed = split_list(lines[0]) if len(lines) == 1 else lines
+        listed = read_ingredients(listed)
+    ingredients = list(_ingredient_texts(listed))
+    check_count("ingredients", len(ingredients))
     title, description = _first(record, ("name", "title", "headline")), record.get("description")
-    return Recipe(_clean(title), _clean(description), [_clean(text) for text in _ingredient_texts(listed)], steps)
+    return Recipe(_clean(title), _clean(description), [_clean(text) for text in ingredients], steps)
 
 
 def _step_texts(value: Any) -> Iterator[str]:

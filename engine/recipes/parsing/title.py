@@ -6,45 +6,45 @@ from collections import Counter
 from engine.recipes.parsing.lines import Line
 from engine.recipes.parsing.lists import is_subheading
 from engine.recipes.parsing.phrases import is_small_talk
-from engine.recipes.parsing.wording import ends_sentence, has_amount, is_instruction, sentences
+from engine.recipes.parsing.wording import ends_sentence, has_amount, is_instruction, is_phrase, sentences
 
 MAX_DESCRIPTION_CHARACTERS = 600
 
 _LABEL = re.compile(r"(?:title|recipe(?: name)?|name) ?: ", re.I)
-_ANNOUNCED = re.compile(
-    r"\brecipe for (?:an? |the |my )?([^.,:!?]{3,60}?)(?:[.,:!]| that | which |$)"
-    r"|\bhere(?:['’]s| is) (?:an?|the|my|that) ([^.,:!?]{3,60}?) recipe\b",
-    re.I,
+_ANNOUNCEMENTS = (
+    re.compile(r"\brecipe for (?:an? |the |my )?([^.,:!?]{3,60}?)(?:[.,:!]| that | which |$)", re.I),
+    re.compile(
+        r"\bhere(?:['’]s| is) (?:an?|the|my|that) (?:(?:simple|classic|easy|delicious),? )*([^.,:!?]{3,60}?) recipe\b",
+        re.I,
+    ),
 )
 _DISH = re.compile(
-    r"^(?:how to|easy|best|simple|classic|homemade|quick|\w{3,}ed|\w{3,}ing|\w+['’]s) |\b(?:recipe|soup|salad|cake|bread|pie|curry|stew|sauce|pasta|cookies|pancakes)$",
+    r"^(?:how to|easy|best|simple|classic|homemade|quick|\w{3,}ed|\w{3,}ing|\w+['’]s) "
+    r"|\b(?:recipe|soup|salad|cake|pie|curry|stew|cookies|pancakes)$",
     re.I,
 )
 
 
 def leads_as_title(lines: list[Line]) -> bool:
     """Whether the first line of a text with no headings is its name, and not its first step or ingredient."""
-    first, rest = lines[0], lines[1:]
-    if first.number is not None or not rest or not _could_be_title(first.text):
+    if len(lines) < 2 or lines[0].number is not None or not _could_be_title(lines[0].text):
         return False
-    if first.level or _LABEL.match(first.text) or first.text.endswith(":") or rest[0].after_card_fact:
+    first, second = lines[:2]
+    if first.level or _LABEL.match(first.text) or first.text.endswith(":") or second.after_card_fact:
         return True
-    is_set_apart = rest[0].after_gap and not all(line.after_gap for line in rest[1:3] or [first])
-    if has_amount(first.text) or (first.bullet and rest[0].bullet):
+    if is_instruction(first.text) and re.search(r"\d", first.text):
+        return False
+    is_set_apart = second.after_gap and len(lines) > 2 and not lines[2].after_gap
+    if has_amount(first.text) or (first.bullet and second.bullet):
         return is_set_apart
-    if is_set_apart or rest[0].is_marked or has_amount(rest[0].text) and not is_instruction(rest[0].text):
+    if is_set_apart or second.is_marked or (has_amount(second.text) and not is_instruction(second.text)):
         return True
-    if _is_capitalised(first.text) and not any(_is_capitalised(line.text) for line in rest[:2]):
+    if _is_capitalised(first.text) and not any(_is_capitalised(line.text) for line in lines[1:3]):
         return True
-    if is_instruction(first.text):
-        return False
-    return (
-        " " not in first.text
-        or bool(_DISH.search(first.text))
-        or ends_sentence(rest[0].text)
-        or not is_instruction(rest[0].text)
-        and rest[0].after_gap
-    )
+    if re.match("how to ", first.text, re.I):
+        return True
+    is_name = " " not in first.text or bool(_DISH.search(first.text)) or ends_sentence(second.text)
+    return is_name and is_phrase(first.text)
 
 
 def title_and_description(front: list[Line], fields: dict[str, str]) -> tuple[str | None, str]:
@@ -80,16 +80,16 @@ def title_and_description(front: list[Line], fields: dict[str, str]) -> tuple[st
 
 
 def _title_in_prose(front: list[Line]) -> str:
-    for line in front:
-        if announced := _ANNOUNCED.search(line.text):
-            return announced[1] or announced[2]
+    for pattern in _ANNOUNCEMENTS:
+        if announced := pattern.search(".".join(line.text for line in front)):
+            return announced[1]
     opening = sentences(front[0].text)[0].rstrip(".!") if front else ""
     is_statement = re.search(r"\b(?:i|we|you|is|are|was|this)\b", opening, re.I)
-    return opening if _could_be_title(opening) and len(opening.split()) < 8 and not is_statement else ""
+    return opening if _could_be_title(opening) and len(opening.split()) < 10 and not is_statement else ""
 
 
 def _could_be_title(text: str) -> bool:
-    is_sentence = text.endswith((".", ",")) or len(sentences(text)) > 1 and not _is_capitalised(text)
+    is_sentence = text.endswith((".", ",")) or (len(sentences(text)) > 1 and not _is_capitalised(text))
     return 0 < len(text) <= 100 and len(text.split()) <= 14 and not is_sentence and not is_small_talk(text)
 
 

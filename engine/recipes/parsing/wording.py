@@ -1,6 +1,7 @@
 """Tell an instruction from an ingredient by its words, and split a paragraph into sentences."""
 
 import re
+from itertools import pairwise
 
 
 def _words(text: str) -> frozenset[str]:
@@ -17,6 +18,7 @@ _VERBS = _words("""
     increase inflate insert install keep knead ladle lay layer leave let lift line load lock loosen lower make
     marinate mash massage measure melt microwave mince mix moisten mount move open pack pan-fry parboil pare park
     pass pat peel pick pierce pile pipe place plug plunge poach pop pour pre-heat preheat prep prepare press prick
+    bruise cleanse drink proceed prove send singe slit smother swap truss
     pull pulse pump push put raise reduce refrigerate reheat reinstall release remove repeat replace reserve rest
     restart return rinse roast roll rotate rub run saute sauté scald scatter scoop score scramble scrape screw scrub
     seal sear season secure select separate serve set sew shake shape shave shred sieve sift simmer skim slice slide
@@ -58,7 +60,7 @@ _UNITS = (
     r"|dash|handful|bunch|sprigs?|knob|splash|sticks?|slices?)\b"
 )
 _QUANTITY = re.compile(
-    r"(?:about |approx\.? |~ ?)?(?:[\d¼-¾⅐-⅞](?![\d\s-]{0,6}(?:min|hour|sec|st\b|nd\b|rd\b|th\b))"
+    r"(?:about |approx\.? |~ ?)?(?:[\d¼-¾⅐-⅞](?![\d\s-]{0,6}(?:min|hour|sec|°|deg|f\b|st\b|nd\b|rd\b|th\b))"
     r"|(?:one|two|three|four|five|six|eight|ten|twelve|half|a few|a little|some) (?!of |min|hour|thing|day)"
     rf"|(?:an? )?(?:\w+ )?{_UNITS} of |(?:a )?(?:pinch|dash|handful) |(?:juice|zest) (?:of|from|and) )",
     re.I,
@@ -66,7 +68,7 @@ _QUANTITY = re.compile(
 _AMOUNT_ANYWHERE = re.compile(rf"[\d¼-¾⅐-⅞] ?{_UNITS}|\bto taste\b|\bfor \w+ing$|\bto serve$|\boptional\b", re.I)
 _SENTENCE_BREAK = re.compile(r"(?:(?<=[.!?])|(?<=[.!?][)\"”])) (?=[^\W_]|[¿¡])|(?<=[。！])(?=\w)")
 _ABBREVIATION = re.compile(
-    r"\b(?:approx|appr|ca|e\.g|i\.e|incl|no|nr|st|mr|mrs|dr|vs|z\. ?b|z|bzw|ggf|evtl|env|aprox|(?:gas|mark) \d)\.$",
+    r"\b(?:approx|appr|aka|ca|e\.g|i\.e|incl|no|nr|st|mr|mrs|dr|vs|z\. ?b|z|bzw|ggf|evtl|env|aprox|(?:gas|mark) \d)\.$",
     re.I,
 )
 _UNIT_ABBREVIATION = re.compile(
@@ -89,7 +91,10 @@ def is_instruction(text: str) -> bool:
     if words and words[0] in _CLAUSE_OPENERS:
         if any(_starts_with_verb(clause, False) for clause in lowered.split(", ")[1:]):
             return True
-        return words[0] in ("in", "when", "once", "after", "using") and not _VERBS.isdisjoint(words[2:12])
+        return words[0] in ("in", "when", "once", "after", "using") and any(
+            word in _VERBS or (word in _NOUN_LIKE_VERBS and after in _OBJECTS)
+            for word, after in pairwise([*words[2:12], ""])
+        )
     return bool(_GERMAN_VERB_LAST.search(lowered))
 
 
@@ -101,7 +106,8 @@ def _starts_with_verb(clause: str, is_sentence: bool) -> bool:
     verb = words[0]
     if verb in _VERBS or (len(verb) > 4 and verb.endswith("ez")):
         return True
-    if verb in _NOUN_LIKE_VERBS and is_sentence and len(words) > 2 and not _AMOUNT_ANYWHERE.search(clause[:40]):
+    is_clause = len(words) > 2 and (is_sentence or words[1].isdigit())
+    if verb in _NOUN_LIKE_VERBS and is_clause and not _AMOUNT_ANYWHERE.search(clause[:40]):
         return True
     # No list holds every verb, but "jack up the car" and "unbox the printer" have the shape of an order.
     has_object = len(words) > 1 and words[1] in _OBJECTS and clause.startswith(f"{verb} ")

@@ -83,7 +83,7 @@ def _without_page_edges(text: str) -> list[str]:
 def _edge_key(line: str) -> str:
     text = line.strip().lower()
     is_content = ends_sentence(text) or heading_of(text) or re.match(r"step\b|\d+[.)]|[-•*]|\d+$", text)
-    return "" if is_content or line[:1].islower() and is_instruction(text) else re.sub(r"\d+", "0", text)
+    return "" if is_content or (line[:1].islower() and is_instruction(text)) else re.sub(r"\d+", "0", text)
 
 
 def _without_chat(lines: list[str]) -> list[str]:
