@@ -6,7 +6,7 @@ from typing import Protocol
 
 from PIL import Image
 
-from engine.checkpoint import shipped
+from engine.checkpoint import CONFIG, shipped
 from engine.recipes.painters.presets import PRESETS, DownloadNeeded, Preset
 
 __all__ = ["BUILTIN", "PRESETS", "DownloadNeeded", "Painter", "Preset", "load_painter"]
@@ -29,7 +29,15 @@ class Painter(Protocol):
 
 
 def load_painter(name: str = BUILTIN, *, allow_download: bool = False) -> Painter:
-    """``builtin``, a decoder checkpoint, a preset, or a diffusers pipeline by hub name or folder."""
-    from engine.recipes.painters.builtin import BuiltinPainter
+    """``builtin``, a decoder checkpoint, a preset, or a diffusers pipeline by hub name or folder.
 
-    return BuiltinPainter(name, shipped("decoder") if name == BUILTIN else Path(os.fspath(name)))
+    No weights load yet. A model that is not on this machine raises DownloadNeeded, unless ``allow_download``.
+    """
+    if name == BUILTIN or (name not in PRESETS and os.path.isfile(Path(name) / CONFIG)):
+        from engine.recipes.painters.builtin import BuiltinPainter
+
+        return BuiltinPainter(name, shipped("decoder") if name == BUILTIN else Path(name))
+
+    from engine.recipes.painters.pipeline import DiffusersPainter
+
+    return DiffusersPainter(name, allow_download)

@@ -3,34 +3,47 @@
 from functools import cached_property
 from pathlib import Path
 
-import torch
 from PIL import Image
 
 from engine.backbones.encoder import load_encoder
+from engine.backbones.hub import best_device
 from engine.checkpoint import opening, read_config
-from engine.recipes.painters.decoder import ConditionSpace, Decoder, to_image, to_pixels
-from engine.recipes.painters.sampling import Sampler
+from engine.recipes.painters.decoder import KIND, ConditionSpace, Decoder, to_image, to_pixels
+from engine.recipes.painters.prior import Prior
+from engine.recipes.painters.sampling import Sampler, Surround
+from engine.recipes.painters.vessels import BORDER, Vessel, find_vessel
+
+SKETCH_UNTIL = 0.65
+PREVIOUS_UNTIL = 0.4
 
 
 class BuiltinPainter:
     def __init__(self, name: str, folder: Path) -> None:
         self.name = name
         self._folder = folder
-        self._encoder = load_encoder(read_config(folder, "decoder")["encoder"])
+        with opening(folder):
+            self._encoder = load_encoder(read_config(folder, KIND)["encoder"])
 
     @cached_property
-    def _weights(self) -> tuple[Decoder, ConditionSpace]:
-        with opening(self._folder):
-            return Decoder.load(self._folder), ConditionSpace.load(self._folder)
+    def _weights(self) -> tuple[Decoder, ConditionSpace, Prior]:
+        folder = self._folder
+        with opening(folder):
+            return Decoder.load(folder).to(best_device()), ConditionSpace.load(folder), Prior.load(folder)
 
     def load(self) -> None:
         _ = self._weights
+        self._encoder.encode_texts([""])
 
     def paint(self, caption: str, previous: Image.Image | None, seed: int) -> Image.Image:
-        decoder, space = self._weights
-        condition = space.of_captions(self._encoder.encode_texts([caption]))[0]
-        noisy = torch.randn(3, decoder.size, decoder.size, generator=torch.Generator().manual_seed(seed))
-        level = 1.0 if previous is None else 0.93
-        if previous is not None:
-            noisy = to_pixels(previous, decoder.size).lerp(noisy, level)
-        return to_image(Sampler().draw(decoder, condition, noisy, level))
+        decoder, space, prior = self._weights
+        vessel = find_vessel(caption)
+        embedding = self._encoder.encode_texts([caption])[0]
+        condition = prior.condition(embedding, space, whole_vessel=bool(vessel and vessel.is_round))
+        return to_image(Sampler().draw(decoder, condition, seed, _surround(vessel, previous, decoder.size)))
+
+
+def _surround(vessel: Vessel | None, previous: Image.Image | None, size: int) -> Surround | None:
+    """Only the edge of the previous picture is kept, so that the food in the middle can change."""
+    if previous is not None:
+        return Surround(to_pixels(previous, size), (vessel or BORDER).mask(size), PREVIOUS_UNTIL)
+    return Surround(vessel.sketch(size), vessel.mask(size), SKETCH_UNTIL) if vessel else None

@@ -11,6 +11,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.nn.functional import normalize, pixel_shuffle, pixel_unshuffle
 
+KIND = "decoder"
 PATCH = 4
 _NETWORK = "unet"
 _SPACE = "condition.safetensors"

@@ -13,29 +13,40 @@ class Preset:
     licence: str
     steps: int
     guidance: float
-    size: int = 512
+    size: int
+    dtype: str
+    """What the weights were published in."""
     variant: str | None = None
     """Which of the repository's sets of weights to fetch."""
 
 
 PRESETS = {
-    "flux2-klein": Preset("black-forest-labs/FLUX.2-klein-4B", 16, "Apache-2.0", steps=4, guidance=1.0, size=768),
+    "flux2-klein": Preset(
+        "black-forest-labs/FLUX.2-klein-4B", 16, "Apache-2.0", steps=4, guidance=1.0, size=768, dtype="bfloat16"
+    ),
     "sd-turbo": Preset(
         "stabilityai/sd-turbo",
         2.6,
-        "Stability AI's licence; for commercial use see https://stability.ai/license",
+        "Stability AI Community License, which limits commercial use",
         steps=4,
         guidance=0.0,
+        size=512,
+        dtype="float16",
         variant="fp16",
     ),
 }
+
+
+def find_preset(name: str) -> Preset | None:
+    """By its short name, or by its hub name."""
+    return next((preset for short, preset in PRESETS.items() if name in (short, preset.hub_name)), None)
 
 
 class DownloadNeeded(ModelError):
     """The model is not on this machine, and the user has not agreed to fetch it."""
 
     def __init__(self, name: str) -> None:
-        preset = PRESETS.get(name)
+        preset = find_preset(name)
         if preset:
             cost = f"{preset.hub_name}, about {preset.gigabytes:g} GB (licence: {preset.licence})"
         else:
