@@ -12,6 +12,7 @@ from engine.recipes.recipe import Recipe
 MAX_CHARACTERS = 5_000_000
 
 _FENCED_CODE = re.compile(r"^```[\w+-]*+\s*+([{\[<].*?)(?:^```|\Z)", re.M | re.S)
+_PREAMBLE = re.compile(r'\A(?:[^<{\[\n][^\n]*+\n++){1,3}(?=(?:\[\s*+)?\{\s*+")')
 
 
 def parse_recipe(text: str) -> Recipe:
@@ -29,7 +30,7 @@ def parse_recipe(text: str) -> Recipe:
     if recipe := read_editable(text):
         return recipe
     fenced = _FENCED_CODE.search(text)
-    code = (fenced[1] if fenced else text).strip()
+    code = (fenced[1] if fenced else _PREAMBLE.sub("", text)).strip()
     if is_json(code):
         return read_json_recipe(code)
     return read_page(code) if is_page(code) else read_plain(text)

@@ -8,7 +8,7 @@ EMOJI = r"[\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f000-\U0001
 LINK = re.compile(r"(?:https?://|www\.)\S+|(?<![\w.@-])[\w.-]{1,60}\.(?:com|org|net|co\.uk|be|ly)\b(?:/\S*)?", re.I)
 BLOCK_TAGS = re.compile(r"p|div|li|[uod]l|[bht]r|h[1-6]|table|d[td]|section|article|main|header|blockquote|pre", re.I)
 
-_INVISIBLE = re.compile(r"\xad\n|[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff\ufffc]")
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|\xad\n|[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff\ufffc]")
 _LINE_BREAK = re.compile(r"\r\n?|[\v\x85\u2028\u2029]")
 # Only ligatures, wide forms and "fancy" letters: NFKC on everything would run the 1 and the ½ of 1½ together.
 _STYLED = re.compile(r"[\ufb00-\ufb06\uff01-\uff5e\U0001d400-\U0001d7ff]+")

@@ -2,6 +2,7 @@
 
 import html
 import re
+from itertools import count
 from typing import Any
 
 from bs4 import BeautifulSoup, NavigableString, Tag
@@ -76,7 +77,11 @@ def read_page(text: str) -> Recipe:
 def _simplified(text: str) -> str:
     """Well-formed tags and nothing else: html.parser takes quadratic time over broken ones."""
 
+    seen = count(1)
+
     def rewrite(found: re.Match[str]) -> str:
+        if next(seen) > MAX_TAGS:
+            raise InputError(f"It has more than {MAX_TAGS:,} tags.")
         if found[2] is None:
             return {"<": "&lt;", "&": "&amp;"}.get(found[0], "")
         attributes = "".join(
@@ -85,10 +90,7 @@ def _simplified(text: str) -> str:
         is_void = found[2].lower() in _VOID_TAGS
         return f"<{found[2]}{attributes}{'/' * is_void}>"
 
-    simplified = _MARKUP.sub(rewrite, text)
-    if simplified.count("<") > MAX_TAGS:
-        raise InputError(f"It has more than {MAX_TAGS:,} tags.")
-    return simplified
+    return _MARKUP.sub(rewrite, text)
 
 
 def _marked_up_recipe(soup: Tag) -> Recipe | None:

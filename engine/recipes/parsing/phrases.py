@@ -34,7 +34,8 @@ _HEADINGS = {
     r"|(?:directions|instructions) checklist|method of preparation|make it",
     Heading.EQUIPMENT: r"(?:special |recommended |kitchen )?(?:equipment|tools|utensils)(?: needed| you ll need)?"
     r"|ustensiles|utensilios",
-    Heading.NOTES: r"(?:(?:recipe|cook|chef|baker|editor|pro|top|expert|quick|optional|helpful|serving|storage|cooking) "
+    Heading.NOTES: r"(?:(?:recipe|cook|chef|baker|editor|pro|top|expert|quick|optional|helpful"
+    r"|serving|storage|cooking) "
     r"(?:s )?)?(?:notes?|tips?|variations?|substitutions?)"
     r"(?: (?:and|for|tricks)[\w ]{0,40})?"
     r"|nutrition(?:al)?(?: facts| info| information)?(?: per \w+)?|storage|how to store[\w ]{0,40}|make ahead|faqs?"
