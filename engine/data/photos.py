@@ -14,6 +14,7 @@ from engine.files import existing_file, read_json_lines
 
 ARCHIVE = "photos.zip"
 EMBEDDINGS = "siglip.npy"
+HELD_OUT = CORPUS / "public-held-out.jsonl"
 
 
 class PhotoSet:
@@ -54,5 +55,5 @@ class PhotoSet:
 
 def _held_out_prefixes() -> tuple[str, ...]:
     """A recipe's photos are named ``recipes/<source>/images/<id>-<step>``."""
-    recipes = [record["labels_for"] for record in read_json_lines(CORPUS / "public-held-out.jsonl")]
+    recipes = [record["labels_for"] for record in read_json_lines(HELD_OUT)]
     return tuple(f"recipes/{recipe.replace('/', '/images/')}{mark}" for recipe in recipes for mark in "-.")

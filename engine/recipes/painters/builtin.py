@@ -14,7 +14,7 @@ from engine.recipes.painters.sampling import Sampler, Surround
 from engine.recipes.painters.vessels import BORDER, Vessel, find_vessel
 
 SKETCH_UNTIL = 0.65
-PREVIOUS_UNTIL = 0.4
+UNKNOWN_VESSEL_UNTIL = 0.8
 
 
 class BuiltinPainter:
@@ -44,6 +44,10 @@ class BuiltinPainter:
 
 def _surround(vessel: Vessel | None, previous: Image.Image | None, size: int) -> Surround | None:
     """Only the edge of the previous picture is kept, so that the food in the middle can change."""
-    if previous is not None:
-        return Surround(to_pixels(previous, size), (vessel or BORDER).mask(size), PREVIOUS_UNTIL)
-    return Surround(vessel.sketch(size), vessel.mask(size), SKETCH_UNTIL) if vessel else None
+    if previous is None:
+        return Surround(vessel.sketch(size), vessel.mask(size), SKETCH_UNTIL) if vessel else None
+    if vessel is None:
+        # Food may reach this edge, so the decoder gets time to repaint it.
+        return Surround(to_pixels(previous, size), BORDER.mask(size), UNKNOWN_VESSEL_UNTIL)
+    # Held to the end: a rim that is redrawn at every step of a recipe frays.
+    return Surround(to_pixels(previous, size), vessel.mask(size), until=0)
