@@ -18,7 +18,7 @@ class DecoderOptions:
     """The side of a picture, a multiple of 16. By default that of --start, or 128."""
     width: int = 128
     """The channels of a new network's first level, a multiple of 16."""
-    epochs: int = 130
+    epochs: int = 135
     """Passes over the photos."""
     batch_size: int = 256
     """Photos in a step."""

@@ -76,10 +76,11 @@ class DiffusersPainter:
                     trust_remote_code=False,
                     local_files_only=not self._allow_download,
                 )
-            except OSError as error:
-                if self._allow_download or os.path.isdir(self._source):
-                    raise
-                raise DownloadNeeded(self.name) from error  # An earlier download stopped part of the way.
+            except (OSError, ValueError) as error:
+                files_missing = isinstance(error, OSError) or "no such modeling files" in str(error)
+                if files_missing and not self._allow_download and not os.path.isdir(self._source):
+                    raise DownloadNeeded(self.name) from error  # An earlier download stopped part of the way.
+                raise
             if device.type == "cuda" and _weight_bytes(pipeline) * _ROOM_TO_WORK > torch.cuda.mem_get_info()[0]:
                 pipeline.enable_model_cpu_offload()
             else:
