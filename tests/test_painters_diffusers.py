@@ -199,7 +199,7 @@ def test_the_rest_of_a_stopped_download_waits_for_consent(models, tmp_path):
 
 
 def test_a_failed_download_offers_the_builtin_painter():
-    with pytest.raises(ModelError, match=r"sd-turbo could not be loaded: .+builtin"):
+    with pytest.raises(ModelError, match=r"sd-turbo could not be downloaded or loaded: .+builtin"):
         load_painter("sd-turbo", allow_download=True).load()
 
 

@@ -64,7 +64,7 @@ class DiffusersPainter:
     @cached_property
     def _from_text(self) -> Any:
         device = best_device()
-        with self._explaining("could not be loaded"):
+        with self._explaining("could not be downloaded or loaded" if self._allow_download else "could not be loaded"):
             from diffusers import AutoPipelineForText2Image
 
             try:
