@@ -52,7 +52,5 @@ def model_folder(name: str) -> Path:
 
 def _snapshot(name: str, offline: bool) -> Path:
     return Path(
-        snapshot_download(
-            name, allow_patterns=_MODEL_FILES, ignore_patterns=_OTHER_RUNTIMES, local_files_only=offline
-        )
+        snapshot_download(name, allow_patterns=_MODEL_FILES, ignore_patterns=_OTHER_RUNTIMES, local_files_only=offline)
     )

@@ -41,9 +41,7 @@ def _key(encoder: Encoder, content: bytes) -> str:
     return hashlib.sha256(encoder.name.encode() + b"\0" + content).hexdigest()
 
 
-def _cached(
-    items: dict[str, Item], keys: list[str], encode: Callable[[Sequence[Item]], Tensor], label: str
-) -> Tensor:
+def _cached(items: dict[str, Item], keys: list[str], encode: Callable[[Sequence[Item]], Tensor], label: str) -> Tensor:
     cache_folder().mkdir(parents=True, exist_ok=True)
     with closing(sqlite3.connect(cache_folder() / "embeddings.sqlite", timeout=60)) as store:
         store.execute("CREATE TABLE IF NOT EXISTS embeddings (key TEXT PRIMARY KEY, vector BLOB)")

@@ -47,3 +47,13 @@ class TimeReader:
 
 def _bare(cell: str) -> str:
     return _UNIT.sub("", " ".join(cell.lower().split()))
+
+
+def read_time(text: str | None) -> float | None:
+    """One time that a user typed, or None if it is blank."""
+    if text is None or not text.strip():
+        return None
+    try:
+        return TimeReader([text], ",").seconds(text)
+    except InputError as error:
+        raise InputError(f"{error}.") from error

@@ -55,7 +55,9 @@ class Vocabulary:
             raise InputError(f"{wanted!r} names several tasks. Use {' or '.join(self.tasks[i].id for i in found)}.")
         ids = {spelling.casefold(): task.id for task in self.tasks for spelling in (task.id, task.name)}
         similar = dict.fromkeys(ids[match] for match in get_close_matches(key[:100], ids))
-        raise InputError(f"There is no task {wanted!r}." + (f" Did you mean {' or '.join(similar)}?" if similar else ""))
+        raise InputError(
+            f"There is no task {wanted!r}." + (f" Did you mean {' or '.join(similar)}?" if similar else "")
+        )
 
 
 def read_sentences(path: Path) -> list[Task]:
@@ -76,7 +78,10 @@ def write_sentences(path: Path, tasks: Iterable[Task]) -> None:
 
     write_json(
         path,
-        {task.id: {"title": task.name, "steps": {step.label: sentences(step) for step in task.steps}} for task in tasks},
+        {
+            task.id: {"title": task.name, "steps": {step.label: sentences(step) for step in task.steps}}
+            for task in tasks
+        },
     )
 
 

@@ -1,0 +1,84 @@
+"""A causal language model that writes one line at a time, under a rule for what the line may be."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from engine.backbones.hub import best_device, loading, model_folder
+
+
+def load_causal_model(name: str) -> tuple[Any, Any]:
+    """A model and its tokenizer, in float32 unless a GPU can do better."""
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
+    with loading(name):
+        folder = model_folder(name)
+        dtype = "auto" if best_device().type == "cuda" else torch.float32
+        return AutoModelForCausalLM.from_pretrained(folder, dtype=dtype), AutoTokenizer.from_pretrained(folder)
+
+
+class LanguageModel:
+    def __init__(self, name: str, adapter: Path | None = None) -> None:
+        model, self.tokenizer = load_causal_model(name)
+        if adapter:
+            from peft import PeftModel
+
+            model = PeftModel.from_pretrained(model, str(adapter)).merge_and_unload()
+        self.network = model.to(best_device()).eval()
+
+    def tokens(self, text: str) -> list[int]:
+        return list(self.tokenizer.encode(text, add_special_tokens=False))
+
+
+class Transcript:
+    """A growing text. The model reads each token once, so a step costs the same late as early."""
+
+    def __init__(self, model: LanguageModel) -> None:
+        self._model = model
+        self._cache: Any = None
+        self._unread: list[int] = []
+        self.length = 0
+
+    def append(self, text: str) -> None:
+        self._extend(self._model.tokens(text))
+
+    def write_line(self, can_become: Callable[[str], bool], max_tokens: int) -> str | None:
+        """Greedily write a line, newline included, of which every beginning passes ``can_become``.
+
+        None if the line reached a dead end or ``max_tokens``.
+        """
+        written: list[int] = []
+        for _ in range(max_tokens):
+            for token in _best_first(self._next_logits()):
+                line = self._model.tokenizer.decode([*written, token], clean_up_tokenization_spaces=False)
+                if can_become(line):
+                    break
+            else:
+                break
+            written.append(token)
+            self._extend([token])
+            if line.endswith("\n"):
+                return str(line)
+        self.append("\n")
+        return None
+
+    def _extend(self, tokens: list[int]) -> None:
+        self._unread += tokens
+        self.length += len(tokens)
+
+    @torch.inference_mode()
+    def _next_logits(self) -> Tensor:
+        if self._unread:
+            network = self._model.network
+            unread = torch.tensor([self._unread], device=network.device)
+            output = network(input_ids=unread, past_key_values=self._cache, use_cache=True, logits_to_keep=1)
+            self._cache, self._unread, self._logits = output.past_key_values, [], output.logits[0, -1]
+        return self._logits
+
+
+def _best_first(logits: Tensor, limit: int = 2000) -> Iterator[int]:
+    yield int(logits.argmax())  # Nearly always allowed, and far cheaper than ranking the rest.
+    yield from logits.topk(min(limit, len(logits))).indices[1:].tolist()

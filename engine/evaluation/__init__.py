@@ -1,0 +1,1 @@
+"""Plan and state metrics, on held-out data."""

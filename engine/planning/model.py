@@ -1,0 +1,146 @@
+"""Everything that a planner checkpoint holds, and how its parts add up to the score of a plan."""
+
+import os
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+
+from engine import checkpoint
+from engine.planning.config import Architecture, PlannerConfig
+from engine.planning.decoding import IMPOSSIBLE, advance
+from engine.planning.network import Decoded, Encoded, SchemaNetwork
+from engine.planning.prior import StepPrior
+from engine.planning.vocabulary import Vocabulary, read_sentences, write_sentences
+
+KIND = "planner"
+WEIGHTS, VOCABULARY = "model.safetensors", "vocabulary.json"
+# What speaks for a step, and what speaks for a task. Each gets a weight, fitted on validation data.
+STEP_SOURCES = ("matcher", "alignment", "decoder_ends", "decoder_middle")
+TASK_SOURCES = ("steps", "title", "task_head")
+
+
+class Matcher(nn.Module):
+    """A linear reading of the frozen features, beside the network: the residual.
+
+    It is the frozen encoder's own similarity to the sentences or, given real features, a linear discriminant.
+    """
+
+    steps: Tensor  # [2, C, feature width]: the start against each step's beginning, the goal against its end
+    step_bias: Tensor  # [2, C]
+    titles: Tensor  # [tasks, feature width]
+    task_bias: Tensor  # [tasks]
+    text_offset: Tensor
+    text_scale: Tensor
+    """Offset + scale * a sentence's embedding resembles its picture's. The scale is zero if that was not fitted."""
+    familiar_above: Tensor
+    """An observation that is less similar than this to every sentence is unfamiliar."""
+
+    def __init__(self, width: int, vocabulary: Vocabulary) -> None:
+        super().__init__()
+        self.register_buffer("steps", torch.zeros(2, len(vocabulary.steps), width))
+        self.register_buffer("step_bias", torch.zeros(2, len(vocabulary.steps)))
+        self.register_buffer("titles", torch.zeros(len(vocabulary.tasks), width))
+        self.register_buffer("task_bias", torch.zeros(len(vocabulary.tasks)))
+        self.register_buffer("text_offset", torch.zeros(width))
+        self.register_buffer("text_scale", torch.zeros(()))
+        self.register_buffer("familiar_above", torch.tensor(-1.0))
+
+    def forward(self, features: Tensor) -> Tensor:
+        scores = torch.einsum("bsd,scd->bsc", features, self.steps) + self.step_bias
+        return scores - scores.amax(-1, keepdim=True)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the model makes of a batch of start and goal features, before any decoding."""
+
+    encoded: Encoded
+    matches: Tensor  # [B, 2, C]
+    titles: Tensor  # [B, tasks]
+
+
+class PlanningModel(nn.Module):
+    step_weights: Tensor
+    task_weights: Tensor
+
+    def __init__(self, config: PlannerConfig, vocabulary: Vocabulary) -> None:
+        super().__init__()
+        self.config, self.vocabulary = config, vocabulary
+        self.network = SchemaNetwork(config, vocabulary)
+        self.matcher = Matcher(config.feature_width, vocabulary)
+        self.prior = StepPrior(vocabulary)
+        self.register_buffer("step_weights", torch.zeros(len(STEP_SOURCES)))
+        self.register_buffer("task_weights", torch.zeros(len(TASK_SOURCES)))
+
+    def read(self, features: Tensor, sentences: Tensor | None = None) -> Reading:
+        encoded = self.network.encode(features, sentences)
+        return Reading(encoded, self.matcher(features), features.mean(1) @ self.matcher.titles.T)
+
+    def familiarity(self, features: Tensor) -> Tensor:
+        """Each observation's similarity to the nearest sentence, where the two share a space."""
+        return (features @ self.network.embeddings.flatten(0, 1).T).amax(-1)
+
+    def end_scores(self, reading: Reading) -> Tensor:
+        """[B, 2, C]: how well the start fits each step as the first, and the goal each step as the last."""
+        matcher, alignment = self.step_weights[:2]
+        # An observation far from all the training data must not push a step into the impossible.
+        return (matcher * reading.matches + alignment * reading.encoded.alignment.log_softmax(-1)).clamp_min(-300)
+
+    def horizon_scores(self, ends: Tensor, horizons: list[int], barred: Tensor | None = None) -> Tensor:
+        """[B, tasks, horizons]: the log likelihood of each, under a prior that sums to one within a task.
+
+        ``barred`` [C] adds to every use of a step.
+        """
+        slots, prior = self.network.slots, self.prior
+        extra = 0 if barred is None else slots(barred)
+        seen, unseen = prior.first + slots(ends[:, 0]) + extra, prior.first
+        last = slots(ends[:, 1])
+        totals, norms = [], []
+        for horizon in range(1, max(horizons) + 1):
+            if horizon in horizons:
+                too_long = (prior.longest < horizon) & (horizon > min(horizons))
+                totals.append((seen + last).logsumexp(-1) + IMPOSSIBLE * too_long)
+                norms.append(unseen.logsumexp(-1) + IMPOSSIBLE * too_long)
+            seen, unseen = advance(seen, prior.transitions) + extra, advance(unseen, prior.transitions)
+        # People ask for plans between distant states, while most windows of a video are short.
+        preference = torch.tensor(horizons).log()
+        return torch.stack(totals, -1) + preference - (torch.stack(norms, -1) + preference).logsumexp(-1, keepdim=True)
+
+    def task_sources(self, reading: Reading, horizon_scores: Tensor) -> Tensor:
+        """[B, tasks, TASK_SOURCES]."""
+        return torch.stack([horizon_scores.logsumexp(-1), reading.titles, reading.encoded.task_logits], dim=-1)
+
+    def task_logits(self, sources: Tensor) -> Tensor:
+        return sources @ self.task_weights + self.matcher.task_bias
+
+    def emissions(self, ends: Tensor, decoded: Decoded, task: Tensor) -> Tensor:
+        """[B, T, N]: the score of each of the task's steps at each position, with the prior of the first."""
+        steps, filled = self.network.slots.steps[task][:, None], self.network.slots.filled[task][:, None]
+        horizon = decoded.step_logits.shape[1]
+        logits = decoded.step_logits.gather(-1, steps.expand(-1, horizon, -1)).masked_fill(~filled, IMPOSSIBLE)
+        first, last = ends.gather(-1, steps.expand(-1, 2, -1)).split(1, dim=1)
+        is_first, is_last = torch.eye(horizon)[[0, -1], :, None]
+        weight = torch.where(is_first + is_last > 0, self.step_weights[2], self.step_weights[3])
+        scores = weight * logits.log_softmax(-1) + is_first * (first + self.prior.first[task][:, None]) + is_last * last
+        return scores.masked_fill(~filled, IMPOSSIBLE)
+
+    def save(self, folder: Path, metrics: dict[str, Any], card: str) -> None:
+        with checkpoint.saving(folder, KIND, asdict(self.config), metrics, card) as staging:
+            tensors = {name: tensor.cpu().contiguous() for name, tensor in self.state_dict().items()}
+            tensors["network.embeddings"] = tensors["network.embeddings"].half()
+            save_file(tensors, staging / WEIGHTS)
+            write_sentences(staging / VOCABULARY, self.vocabulary.tasks)
+
+    @classmethod
+    def load(cls, folder: str | os.PathLike[str]) -> Self:
+        stored = checkpoint.read_config(folder, KIND)
+        with checkpoint.opening(folder):
+            settings = {key: value for key, value in stored.items() if key not in ("format", "kind")}
+            config = PlannerConfig(**settings | {"architecture": Architecture(**settings["architecture"])})
+            model = cls(config, Vocabulary(read_sentences(Path(folder) / VOCABULARY)))
+            model.load_state_dict(load_file(Path(folder) / WEIGHTS))
+        return model.eval().requires_grad_(False)

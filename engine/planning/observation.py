@@ -1,0 +1,50 @@
+"""Which frames stand for the start and for the goal."""
+
+import os
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from PIL import Image
+
+from engine.errors import InputError
+from engine.media import check_time, open_media
+from engine.media.source import Source, read_picture
+
+Side = Literal["start", "goal"]
+# A state is the mean of three frames a second apart, as in training.
+SECONDS_AROUND = (-1, 0, 1)
+SECONDS_FROM_EDGE = 1.5
+MAX_SIDE = 1024
+
+
+@dataclass(frozen=True)
+class Observation:
+    """The frames that were read and, for a video, their times in seconds."""
+
+    frames: list[Image.Image] = field(default_factory=list)
+    times: list[float] = field(default_factory=list)
+
+
+def observe(source: Source | None, side: Side, time: float | None = None) -> Observation:
+    """A video gives the moment at ``time``; without one, its first three seconds as a start, its last as a goal."""
+    if not isinstance(source, str | os.PathLike):
+        return Observation([_small(read_picture(source, side))])
+    if time is not None and (isinstance(time, bool) or not isinstance(time, int | float | np.number)):
+        raise InputError(f"The {side} time must be a number of seconds, not {time!r}.")
+    with open_media(source) as media:
+        if (duration := media.duration) is None:
+            return Observation([_small(next(media.frames_at([0.0])))])
+        if time is None:
+            margin = min(SECONDS_FROM_EDGE, duration / 2)
+            time = margin if side == "start" else duration - margin
+        check_time(time, duration, os.path.basename(source))
+        centre = min(float(time), duration)
+        times = [round(centre + offset, 3) for offset in SECONDS_AROUND if 0 <= centre + offset <= duration]
+        return Observation([_small(frame) for frame in media.frames_at(times)], times)
+
+
+def _small(frame: Image.Image) -> Image.Image:
+    """Encoders see a few hundred pixels, and a plan keeps its frames."""
+    frame.thumbnail((MAX_SIDE, MAX_SIDE))
+    return frame

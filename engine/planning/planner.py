@@ -1,0 +1,180 @@
+"""The planner that users call."""
+
+import os
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from numbers import Integral
+from typing import Any, Self
+
+import torch
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from engine import checkpoint
+from engine.backbones.encoder import Encoder, load_encoder
+from engine.errors import InputError, ModelError
+from engine.media.source import Source
+from engine.planning import retrieval
+from engine.planning.model import KIND, PlanningModel
+from engine.planning.observation import Observation, observe
+from engine.planning.own_steps import best_stretches, clean_steps
+from engine.planning.result import Alternative, Description, NamedStep, NamedTask, Plan, PlannedStep
+from engine.planning.search import Constraints, search
+
+ALTERNATIVES = 3
+OWN_TASK = NamedTask("own/steps", "Your own steps", 1.0)
+
+
+class Planner:
+    def __init__(self, model: PlanningModel, encoder: Encoder) -> None:
+        self.model = model
+        self.encoder = encoder
+        self._sentences = model.network.project_sentences()
+
+    @classmethod
+    def load(cls, folder: str | os.PathLike[str] | None = None) -> Self:
+        """The shipped checkpoint, or one that ``python -m engine.train planner`` wrote."""
+        model = PlanningModel.load(checkpoint.shipped(KIND) if folder is None else folder)
+        if model.config.encoder is None:
+            raise ModelError(
+                f"{folder} was trained on features of an unnamed encoder, so it cannot read pictures. "
+                "Name the encoder in the data folder's data.json, and train again."
+            )
+        return cls(model, load_encoder(model.config.encoder))
+
+    @torch.no_grad()
+    def plan(
+        self,
+        start: Source,
+        goal: Source | None = None,
+        horizon: int | None = None,
+        task: str | None = None,
+        steps: Any = None,
+        *,
+        start_time: float | None = None,
+        goal_time: float | None = None,
+        goal_text: str | None = None,
+        exclude: Iterable[str] = (),
+        repeats: bool = True,
+    ) -> Plan:
+        """The steps from ``start`` to ``goal``, each a path, a PIL image or an array.
+
+        With no ``goal``, it is ``goal_text``, or else a later moment of the ``start`` video.
+        ``steps`` is your own ordered list or recipe, in place of the vocabulary.
+        ``exclude`` names steps that are done or forbidden.
+        """
+        if horizon is not None and (isinstance(horizon, bool) or not isinstance(horizon, Integral) or horizon < 1):
+            raise InputError(f"The horizon must be a whole number of steps, 1 or more, not {horizon!r}.")
+        if steps is not None and task is not None:
+            raise InputError("Give a task or your own steps, not both.")
+        vocabulary, own = self.model.vocabulary, None if steps is None else self._own_steps(steps)
+        spellings = [(text,) for text in own] if own else [(step.name, step.label) for step in vocabulary.steps]
+        chosen = None if task is None else vocabulary.find_task(task)
+        constraints = Constraints(horizon and int(horizon), chosen, _named(exclude, spellings), repeats)
+        seen = _observe_both(start, goal, start_time, goal_time, goal_text)
+        features = self._features(seen, goal_text)
+        return (
+            self._plan_own(own, features, constraints, seen) if own else self._plan_known(features, constraints, seen)
+        )
+
+    def _own_steps(self, steps: Any) -> list[str]:
+        return clean_steps(steps)
+
+    def _features(self, seen: list[Observation], goal_text: str | None) -> Tensor:
+        """[2, D]."""
+        rows = self.encoder.encode_images([frame for observation in seen for frame in observation.frames])
+        states = [part.mean(0) for part in rows.split([len(each.frames) for each in seen if each.frames])]
+        if goal_text:
+            matcher = self.model.matcher
+            if not matcher.text_scale:
+                raise InputError("This checkpoint was trained on video features, and needs a picture of the goal.")
+            states.append(matcher.text_offset + matcher.text_scale * self.encoder.encode_texts([goal_text])[0])
+        features = torch.stack(states)
+        return normalize(features, dim=-1) if self.model.config.trained_on == "sentences" else features
+
+    def _plan_known(self, features: Tensor, constraints: Constraints, seen: list[Observation]) -> Plan:
+        model, steps = self.model, self.model.vocabulary.steps
+        reading = model.read(features[None], self._sentences)
+        found = search(model, reading, constraints, 1 + ALTERNATIVES)
+        (path, probability), *others = found.paths
+        within = slice(None) if constraints.task is None else model.vocabulary.spans[constraints.task]
+        start_states, goal_states = retrieval.end_states(model, features, reading, within)
+        if len(start_states) < retrieval.TOP or len(goal_states) < retrieval.TOP:
+            start_states, goal_states = retrieval.end_states(model, features, reading, slice(None))
+
+        def named_task(index: int) -> NamedTask:
+            task = model.vocabulary.tasks[index]
+            return NamedTask(task.id, task.name, float(found.task_probabilities[index]))
+
+        rivals = [task for task in found.task_probabilities.argsort(descending=True).tolist() if task != found.task]
+        return Plan(
+            named_task(found.task),
+            [
+                PlannedStep(at, steps[at].name, chance, list(steps[at].before), list(steps[at].after))
+                for at, chance in zip(path, found.step_probabilities, strict=True)
+            ],
+            probability,
+            start_states,
+            goal_states,
+            retrieval.mid_states(model, reading, path, found.mid_states),
+            [Alternative([NamedStep(at, steps[at].name) for at in other], chance) for other, chance in others],
+            [named_task(task) for task in rivals[:ALTERNATIVES] if found.task_probabilities[task] > 0],
+            self._is_unfamiliar(features, seen),
+            *seen,
+        )
+
+    def _is_unfamiliar(self, features: Tensor, seen: list[Observation]) -> bool:
+        if self.model.config.trained_on != "sentences":
+            return False
+        pictured = features[[bool(observation.frames) for observation in seen]]
+        return bool(self.model.familiarity(pictured).min() < self.model.matcher.familiar_above)
+
+    def _plan_own(self, own: list[str], features: Tensor, constraints: Constraints, seen: list[Observation]) -> Plan:
+        texts, usual = self.encoder.encode_texts(own), self.model.network.standard_features.mean
+        found = best_stretches(features, usual, texts, constraints.horizon, constraints.barred, 1 + ALTERNATIVES)
+        (path, probability), *others = found.paths
+        start_states, goal_states = (retrieval.top_distinct(own, texts @ state) for state in features)
+        return Plan(
+            OWN_TASK,
+            [
+                PlannedStep(at, own[at], chance, [], [])
+                for at, chance in zip(path, found.step_probabilities, strict=True)
+            ],
+            probability,
+            start_states,
+            goal_states,
+            [
+                Description(f"Done: {own[done]}", round(float(texts[done] @ features.mean(0)), 4))
+                for done, _ in pairwise(path)
+            ],
+            [Alternative([NamedStep(at, own[at]) for at in other], chance) for other, chance in others],
+            [],
+            False,
+            *seen,
+        )
+
+
+def _observe_both(
+    start: Source, goal: Source | None, start_time: float | None, goal_time: float | None, goal_text: str | None
+) -> list[Observation]:
+    if goal_text is not None and (goal is not None or not isinstance(goal_text, str) or not goal_text.strip()):
+        raise InputError("Give the goal either as a picture or as a sentence.")
+    first = observe(start, "start", start_time)
+    if goal_text:
+        return [first, Observation()]
+    one_video = bool(first.times) and (goal is None or (isinstance(goal, str | os.PathLike) and goal == start))
+    last = observe(start if one_video else goal, "goal", goal_time)
+    if one_video and start_time is not None and goal_time is not None and goal_time < start_time:
+        raise InputError("In one video, the goal time must not come before the start time.")
+    return [first, last]
+
+
+def _named(names: Iterable[str], spellings: Sequence[tuple[str, ...]]) -> frozenset[int]:
+    """Every step that goes by one of ``names``."""
+    found: set[int] = set()
+    for name in [names] if isinstance(names, str) else names:
+        wanted = str(name).strip().casefold()
+        if not (matches := {at for at, known in enumerate(spellings) if wanted in map(str.casefold, known)}):
+            raise InputError(f"There is no step {name!r} to leave out. Spell it as a plan shows it.")
+        found |= matches
+    return frozenset(found)

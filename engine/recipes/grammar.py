@@ -1,0 +1,68 @@
+"""What a writer may say about a step, so that its note parses and names nothing that is not there yet."""
+
+from functools import partial
+
+import regex
+
+from engine.recipes.ledger import Entity
+from engine.recipes.notation import CAPTION_MARK, FRESH
+from engine.recipes.recipe import Recipe
+from engine.recipes.words import food_words, stem, stems, words
+
+MAX_ITEMS = 16
+MAX_CAPTION_CHARACTERS = 220
+# With one of these, a step can use an ingredient without naming it.
+_COLLECTIVES = set(
+    stems("ingredients everything all remaining rest vegetables veggies veg spices herbs season seasoning aromatics")
+)
+_PHRASE = r"\p{Ll}[\p{Ll} '-]{0,30}"
+
+
+def not_yet_used(recipe: Recipe, index: int) -> list[str]:
+    """The ingredients that a later step names, and no step up to this one names or could mean."""
+    so_far = " ".join(recipe.steps[: index + 1]).lower()
+    if _COLLECTIVES & set(stems(recipe.steps[index])):
+        return []
+    later = set(stems(" ".join(recipe.steps[index + 1 :])))
+    named = [
+        (item, {stem(word) for word in food_words(item) if len(word) > 2} - {"and"}) for item in recipe.ingredients
+    ]
+    # By substring, so that "breadcrumbs" in a step is the list's "bread crumbs".
+    return [item for item, name in named if name & later and not any(word in so_far for word in name)]
+
+
+class Grammar:
+    """The lines that may come next at step ``index``, given the ledger so far."""
+
+    def __init__(self, recipe: Recipe, index: int, entities: list[Entity], caption_only: bool = False) -> None:
+        early = not_yet_used(recipe, index)
+        usable = [item for item in recipe.ingredients if item not in early]
+        known = " ".join(["water", *usable, *recipe.steps[: index + 1], *(entity.name for entity in entities)])
+        self._early_nouns = {stem(noun) for item in early for noun in food_words(item)[-1:]} - set(stems(known))
+        caption = rf"{CAPTION_MARK}[^\n<>\[\]=+|\ufffd]{{8,{MAX_CAPTION_CHARACTERS}}}"
+        lines = [caption] if caption_only else [caption, _change_line(known, entities)]
+        self._match = partial(regex.compile(f"(?:{'|'.join(lines)})\n", cache_pattern=False).fullmatch, partial=True)
+
+    def can_become(self, beginning: str) -> bool:
+        if beginning.startswith(CAPTION_MARK) and self._early_nouns & set(stems(beginning)):
+            return False
+        return self._match(beginning) is not None
+
+
+def _change_line(known: str, entities: list[Entity]) -> str:
+    forms = {form for word in set(words(known)) for form in _singular_and_plural(word)}
+    word = f"(?:{'|'.join(sorted(forms))})"
+    contents = "".join(rf"|\[{regex.escape(place)}\]" for place in sorted({entity.location for entity in entities}))
+    source = f"(?:(?:{FRESH})?{word}(?:[ '-]{word}){{0,3}}{contents})"
+    state = rf" \({_PHRASE}\)"
+    # Defined once and called, because the list of words is long.
+    item = rf"(?&source)(?:(?: \+ (?&source)){{0,{MAX_ITEMS}}} = {_PHRASE}{state}|{state})?"
+    return rf"(?(DEFINE)(?<source>{source})){_PHRASE}: {item}(?:, {item}){{0,{MAX_ITEMS}}}"
+
+
+def _singular_and_plural(word: str) -> set[str]:
+    root = stem(word)
+    return {
+        word,
+        *(form for ending in ("", "s", "es", "ies", "ves", "y", "e", "f") if stem(form := root + ending) == root),
+    }

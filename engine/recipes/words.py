@@ -1,0 +1,34 @@
+"""Compare the names of foods, whatever their number or letter case."""
+
+import re
+
+_WORD = re.compile(r"[^\W\d_]+")
+_ENDING = re.compile(r"(?<=\w\w)(ies|ves|es|(?<!s)s|y|e|fe?)$")
+_MEASURE = re.compile(
+    r"\b[\d.,/–-]*\d\s*(k?g|gr|ml|cl|l|oz|lbs?|cm)?\b\.?|[¼-¾⅐-⅞]|"
+    r"\b(cups?|tbsps?|tbs|tsps?|tablespoons?|teaspoons?|ounces?|pounds?|grams?|lit(re|er)s?|pinch|dash|handful)\b\.?"
+    r"( of\b)?",
+    re.IGNORECASE,
+)
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
+def stem(word: str) -> str:
+    return _ENDING.sub("", word)
+
+
+def stems(text: str) -> tuple[str, ...]:
+    return tuple(map(stem, words(text)))
+
+
+def without_measures(ingredient: str) -> str:
+    """``2 cups (250 g) flour, sifted`` becomes ``flour, sifted``."""
+    return " ".join(_MEASURE.sub(" ", re.sub(r"\([^()]*\)", " ", ingredient)).split()).strip(",-/: ")
+
+
+def food_words(ingredient: str) -> list[str]:
+    """The words that name an ingredient, ending in its noun: those before any comma or remark."""
+    return words(re.split(r"[,;]| (?:for|to|or|such|plus|as|if|at) ", without_measures(ingredient).lower())[0])

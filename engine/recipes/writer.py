@@ -1,0 +1,144 @@
+"""Writers: language models that turn each step into a note, given the steps and notes before it."""
+
+import os
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from pathlib import Path
+from typing import Protocol
+
+from engine import checkpoint
+from engine.backbones.chat import ChatModel, load_chat
+from engine.backbones.language import LanguageModel, Transcript
+from engine.errors import InputError, ModelError
+from engine.recipes import prompt
+from engine.recipes.grammar import Grammar
+from engine.recipes.ledger import Ledger, StepState
+from engine.recipes.notation import CAPTION_MARK, NOTHING_TO_SEE, read_line
+from engine.recipes.recipe import Recipe
+from engine.recipes.words import words
+
+KIND = "illustrator"
+ADAPTER = "adapter"
+MAX_CHANGE_LINES = 6
+MAX_LINE_TOKENS = 120
+# Past this length, a transcript starts again from a summary of the ledger and the latest steps.
+MAX_TRANSCRIPT_TOKENS = 1200
+STEPS_REMEMBERED = 3
+MIN_KNOWN_WORDS = 0.62
+
+
+class Writer(Protocol):
+    name: str
+
+    def write(self, recipe: Recipe, done: Sequence[str] = ()) -> Iterator[StepState]:
+        """The state after each step, from the first that has no note in ``done``."""
+
+
+class LocalWriter:
+    """A causal model under the grammar: our trained adapter, or any hub model after a worked example."""
+
+    def __init__(self, name: str, model: LanguageModel, example: str = "") -> None:
+        self.name = name
+        self._model = model
+        self._example = example
+
+    def write(self, recipe: Recipe, done: Sequence[str] = ()) -> Iterator[StepState]:
+        if not self._example:
+            self._check_language(recipe)
+        ledger, states = _replay(recipe, done)
+        transcript, limit = None, 0
+        for index in range(len(states), len(recipe.steps)):
+            if transcript is None or transcript.length > limit:
+                transcript = Transcript(self._model)
+                transcript.append(self._example)
+                for piece in _context(recipe, states):
+                    transcript.append(piece)
+                limit = transcript.length + MAX_TRANSCRIPT_TOKENS
+            transcript.append(prompt.question(recipe.steps[index]))
+            states.append(ledger.record(recipe.steps[index], _write_note(transcript, recipe, index, deepcopy(ledger))))
+            yield states[-1]
+
+    def _check_language(self, recipe: Recipe) -> None:
+        """The adapter knows English only, where most words are one token. In other languages few are."""
+        sample = words(" ".join(recipe.steps))[:300]
+        known = sum(len(self._model.tokens(f" {word}")) == 1 for word in sample)
+        if len("".join(sample)) > 30 and known < MIN_KNOWN_WORDS * len(sample):
+            raise InputError(
+                "This recipe does not seem to be in English, the only language that the built-in writer reads. "
+                "Translate it, or name a multilingual model with --writer."
+            )
+
+
+class ChatWriter:
+    """A model behind an OpenAI-compatible endpoint. Lines that break the grammar are dropped."""
+
+    def __init__(self, chat: ChatModel) -> None:
+        self.name = chat.name
+        self._chat = chat
+
+    def write(self, recipe: Recipe, done: Sequence[str] = ()) -> Iterator[StepState]:
+        ledger, states = _replay(recipe, done)
+        for index in range(len(states), len(recipe.steps)):
+            asked = "".join([*_context(recipe, states), prompt.question(recipe.steps[index])])
+            conversation = [{"role": "system", "content": prompt.INSTRUCTIONS}, {"role": "user", "content": asked}]
+            [reply] = self._chat.reply([conversation], MAX_CHANGE_LINES * MAX_LINE_TOKENS)
+            lines = [line.strip() for line in reply.splitlines()]
+            caption = next((line for line in lines if line.startswith(CAPTION_MARK)), None)
+            if caption is None:
+                raise ModelError(f"{self.name} gave no caption for step {index + 1}. Try again, or another writer.")
+            trial, kept = deepcopy(ledger), []
+            for line in map(str.lower, lines[: lines.index(caption)]):
+                if Grammar(recipe, index, trial.entities).can_become(f"{line}\n"):
+                    kept.append(line)
+                    trial.record("", line)
+            states.append(ledger.record(recipe.steps[index], "\n".join([*kept, caption])))
+            yield states[-1]
+
+
+def load_writer(name: str | os.PathLike[str] | None = None, endpoint: str | None = None) -> Writer:
+    """The shipped writer, an illustrator checkpoint, a causal model by hub name, or a model at an endpoint."""
+    if endpoint:
+        if name is None:
+            raise InputError("Name the model that the endpoint should run, with --writer.")
+        return ChatWriter(load_chat(str(name), endpoint))
+    folder = Path(name or checkpoint.shipped(KIND))
+    if name is not None and not (folder / ADAPTER).is_dir():
+        return LocalWriter(str(name), LanguageModel(str(name)), prompt.INSTRUCTIONS)
+    config = checkpoint.read_config(folder, KIND)
+    with checkpoint.opening(folder):
+        # Without this file, peft would turn to pickled weights or to the hub.
+        (folder / ADAPTER / "adapter_model.safetensors").stat()
+        return LocalWriter(str(name or "builtin"), LanguageModel(config["model"], folder / ADAPTER))
+
+
+def _replay(recipe: Recipe, notes: Sequence[str]) -> tuple[Ledger, list[StepState]]:
+    ledger = Ledger()
+    return ledger, [ledger.record(step, note) for step, note in zip(recipe.steps, notes, strict=False)]
+
+
+def _context(recipe: Recipe, states: list[StepState]) -> Iterator[str]:
+    yield prompt.header(recipe)
+    if older := states[:-STEPS_REMEMBERED]:
+        ledger, _ = _replay(recipe, [state.note for state in older])
+        yield prompt.question("So far.")
+        yield prompt.answer(f"{ledger.summary()}\n{CAPTION_MARK}The food so far.".lstrip())
+    for state in states[-STEPS_REMEMBERED:]:
+        yield prompt.question(state.text)
+        yield prompt.answer(state.note)
+
+
+def _write_note(transcript: Transcript, recipe: Recipe, index: int, ledger: Ledger) -> str:
+    lines: list[str] = []
+    caption_only = False
+    for attempt in range(MAX_CHANGE_LINES + 1):
+        grammar = Grammar(recipe, index, ledger.entities, caption_only or attempt == MAX_CHANGE_LINES)
+        line = transcript.write_line(grammar.can_become, MAX_LINE_TOKENS)
+        if line and line.startswith(CAPTION_MARK):
+            return "".join([*lines, line.rstrip()])
+        if line is None or line in lines:
+            caption_only = True
+            continue
+        lines.append(line)
+        for change in read_line(line):
+            ledger.apply(change)
+    return "".join([*lines, CAPTION_MARK, NOTHING_TO_SEE])
