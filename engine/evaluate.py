@@ -75,6 +75,20 @@ def illustrator(
     _report(states.evaluate_writer(describe, recipes) | {"split": split, "writer": writer}, json)
 
 
+def prompts(data: Path, sentences: tuple[Path, ...] = (), json: bool = False) -> None:
+    """Zero-shot step classification of real frames, by kind of prompt (SCHEMA's Table 5), in percent.
+
+    Args:
+        data: The folder that `engine.prepare vocabulary` wrote.
+        sentences: More files of state sentences to compare. Only steps that they all have are used.
+        json: Print one JSON object.
+    """
+    from engine.data.folder import PlannerData
+    from engine.evaluation.prompts import evaluate_prompts
+
+    _report(evaluate_prompts(PlannerData.open(data), sentences), json)
+
+
 def _report(result: dict[str, Any], json: bool) -> None:
     if json:
         print(json_format.dumps(result))
@@ -90,7 +104,7 @@ def _report(result: dict[str, Any], json: bool) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    commands = {"planner": planner, "illustrator": illustrator}
+    commands = {"planner": planner, "illustrator": illustrator, "prompts": prompts}
     tyro.extras.subcommand_cli_from_dict(
         commands, prog="python -m engine.evaluate", description=__doc__, args=arguments
     )

@@ -10,7 +10,8 @@ from typing import Any, Protocol
 import httpx
 import torch
 
-from engine.backbones.hub import best_device, loading, model_folder
+from engine.backbones.hub import best_device
+from engine.backbones.language import load_causal_model
 from engine.errors import InputError, ModelError
 
 API_KEY_VARIABLE = "STATEWISE_API_KEY"
@@ -36,41 +37,29 @@ class LocalChat:
         self.name = name
 
     @cached_property
-    def _model(self) -> Any:
-        from transformers import AutoModelForCausalLM
-
-        device = best_device()
-        # Most CPUs emulate half precision, several times slower than float32.
-        dtype = torch.float32 if device.type == "cpu" else "auto"
-        with loading(self.name):
-            return AutoModelForCausalLM.from_pretrained(model_folder(self.name), dtype=dtype).to(device)
-
-    @cached_property
-    def _tokenizer(self) -> Any:
-        from transformers import AutoTokenizer
-
-        with loading(self.name):
-            tokenizer = AutoTokenizer.from_pretrained(model_folder(self.name), padding_side="left")
+    def _loaded(self) -> tuple[Any, Any]:
+        model, tokenizer = load_causal_model(self.name)
         if not tokenizer.chat_template:
             raise ModelError(f"{self.name} has no chat template. Use an instruction-tuned model.")
-        tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
-        return tokenizer
+        tokenizer.pad_token, tokenizer.padding_side = tokenizer.pad_token or tokenizer.eos_token, "left"
+        return model.to(best_device()), tokenizer
 
     @torch.no_grad()
     def reply(self, conversations: Sequence[list[dict[str, str]]], max_tokens: int) -> list[str]:
+        model, tokenizer = self._loaded
         replies = []
         for first in range(0, len(conversations), BATCH):
-            tokens = self._tokenizer.apply_chat_template(
+            tokens = tokenizer.apply_chat_template(
                 list(conversations[first : first + BATCH]),
                 add_generation_prompt=True,
                 padding=True,
                 return_dict=True,
                 return_tensors="pt",
-            ).to(self._model.device)
-            output = self._model.generate(
-                **tokens, max_new_tokens=max_tokens, do_sample=False, pad_token_id=self._tokenizer.pad_token_id
+            ).to(model.device)
+            output = model.generate(
+                **tokens, max_new_tokens=max_tokens, do_sample=False, pad_token_id=tokenizer.pad_token_id
             )
-            replies += self._tokenizer.batch_decode(output[:, tokens["input_ids"].shape[1] :], skip_special_tokens=True)
+            replies += tokenizer.batch_decode(output[:, tokens["input_ids"].shape[1] :], skip_special_tokens=True)
         return [reply.strip() for reply in replies]
 
 

@@ -9,7 +9,7 @@ from PIL import Image
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from engine.backbones.hub import best_device, loading, model_folder
+from engine.backbones.hub import best_device, load_pretrained
 from engine.backbones.open_clip import OPEN_CLIP, OpenClipEncoder
 
 SIGLIP = "google/siglip-base-patch16-224"
@@ -36,15 +36,13 @@ class TransformersEncoder:
     def _model(self) -> Any:
         from transformers import AutoModel
 
-        with loading(self.name):
-            return AutoModel.from_pretrained(model_folder(self.name), dtype=torch.float32).to(best_device())
+        return load_pretrained(AutoModel, self.name, dtype=torch.float32).to(best_device())
 
     @cached_property
     def _processor(self) -> Any:
         from transformers import AutoProcessor
 
-        with loading(self.name):
-            return AutoProcessor.from_pretrained(model_folder(self.name))
+        return load_pretrained(AutoProcessor, self.name)
 
     @torch.no_grad()
     def encode_images(self, images: Sequence[Image.Image]) -> Tensor:

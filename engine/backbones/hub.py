@@ -1,9 +1,11 @@
 """Find a model on disk, or fetch it from the Hugging Face hub, and choose where it runs."""
 
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import torch
 from huggingface_hub import snapshot_download
@@ -14,6 +16,7 @@ from engine.errors import InputError, ModelError
 # Pickled weights and Python files are left behind: opening a model must not run its code.
 _MODEL_FILES = ["*.json", "*.safetensors", "*.model", "*.txt", "*.jinja"]
 _OTHER_RUNTIMES = ["onnx/*", "runs/*"]
+_LOADING = threading.Lock()
 
 
 def best_device() -> torch.device:
@@ -33,6 +36,23 @@ def loading(name: str) -> Iterator[None]:
             f"The model {name} could not be loaded: {cause} "
             f"Check the name and the network, or fetch it with `hf download {name}`."
         ) from error
+
+
+def load_pretrained(loader: Any, name: str, **options: Any) -> Any:
+    """``loader.from_pretrained``, with a progress bar for a download and for nothing else."""
+    from transformers.utils import logging
+
+    folder = model_folder(name)
+    # transformers changes global state while it loads, so two threads must not load at once.
+    with _LOADING, loading(name):
+        verbosity = logging.get_verbosity()
+        logging.set_verbosity_error()
+        logging.disable_progress_bar()
+        try:
+            return loader.from_pretrained(folder, **options)
+        finally:
+            logging.set_verbosity(verbosity)
+            logging.enable_progress_bar()
 
 
 def model_folder(name: str) -> Path:

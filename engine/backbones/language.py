@@ -7,17 +7,16 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from engine.backbones.hub import best_device, loading, model_folder
+from engine.backbones.hub import best_device, load_pretrained
 
 
 def load_causal_model(name: str) -> tuple[Any, Any]:
-    """A model and its tokenizer, in float32 unless a GPU can do better."""
+    """A model and its tokenizer."""
     from transformers import AutoModelForCausalLM, AutoTokenizer
 
-    with loading(name):
-        folder = model_folder(name)
-        dtype = "auto" if best_device().type == "cuda" else torch.float32
-        return AutoModelForCausalLM.from_pretrained(folder, dtype=dtype), AutoTokenizer.from_pretrained(folder)
+    # Most CPUs emulate half precision, several times slower than float32.
+    dtype = "auto" if best_device().type == "cuda" else torch.float32
+    return load_pretrained(AutoModelForCausalLM, name, dtype=dtype), load_pretrained(AutoTokenizer, name)
 
 
 class LanguageModel:

@@ -7,7 +7,7 @@ import regex
 from engine.recipes.ledger import Entity
 from engine.recipes.notation import CAPTION_MARK, FRESH
 from engine.recipes.recipe import Recipe
-from engine.recipes.words import food_words, stem, stems, words
+from engine.recipes.words import food_words, stem, stems
 
 MAX_ITEMS = 16
 MAX_CAPTION_CHARACTERS = 220
@@ -50,19 +50,10 @@ class Grammar:
 
 
 def _change_line(known: str, entities: list[Entity]) -> str:
-    forms = {form for word in set(words(known)) for form in _singular_and_plural(word)}
-    word = f"(?:{'|'.join(sorted(forms))})"
+    word = f"(?:{'|'.join(sorted(set(stems(known))))})(?:s|es|ies|ves|y|e|fe?)?"
     contents = "".join(rf"|\[{regex.escape(place)}\]" for place in sorted({entity.location for entity in entities}))
     source = f"(?:(?:{FRESH})?{word}(?:[ '-]{word}){{0,3}}{contents})"
     state = rf" \({_PHRASE}\)"
     # Defined once and called, because the list of words is long.
     item = rf"(?&source)(?:(?: \+ (?&source)){{0,{MAX_ITEMS}}} = {_PHRASE}{state}|{state})?"
     return rf"(?(DEFINE)(?<source>{source})){_PHRASE}: {item}(?:, {item}){{0,{MAX_ITEMS}}}"
-
-
-def _singular_and_plural(word: str) -> set[str]:
-    root = stem(word)
-    return {
-        word,
-        *(form for ending in ("", "s", "es", "ies", "ves", "y", "e", "f") if stem(form := root + ending) == root),
-    }

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
-from engine.backbones.hub import loading, model_folder
+from engine.backbones.hub import load_pretrained
 from engine.data.photos import PhotoSet
 from engine.recipes.painters.decoder import Decoder, to_pixels
 from engine.training.loop import Objective
@@ -27,8 +27,7 @@ class PerceptualDistance(nn.Module):
         from transformers import ResNetModel
 
         super().__init__()
-        with loading(name):
-            self.resnet: Any = ResNetModel.from_pretrained(model_folder(name)).requires_grad_(False)
+        self.resnet: Any = load_pretrained(ResNetModel, name).requires_grad_(False)
 
     def forward(self, drawn: Tensor, real: Tensor) -> Tensor:
         self.resnet.eval()  # Its batch statistics must not move with the training loop's mode.

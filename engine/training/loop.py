@@ -91,6 +91,8 @@ class _Progress:
 def fit(objective: Objective[Any], schedule: Schedule, run: Run) -> bool:
     """Train, and leave the best validated weights in ``objective``. True in the process that should save them."""
     accelerator = Accelerator(
+        # Without this, processes on a machine with no accelerator would each train alone.
+        cpu=not torch.accelerator.is_available(),
         mixed_precision="bf16" if torch.cuda.is_available() and torch.cuda.is_bf16_supported() else None,
         kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True, broadcast_buffers=False)],
     )
