@@ -65,5 +65,6 @@ def saving(folder: Path, kind: str, config: dict[str, Any], metrics: dict[str, A
     for file in sorted(files, key=lambda file: file == staging / CONFIG):
         target = folder / file.relative_to(staging)
         target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copymode(staging / CONFIG, file)  # safetensors writes files that only their owner can read.
         file.replace(target)
     shutil.rmtree(staging)

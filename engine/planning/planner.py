@@ -97,10 +97,7 @@ class Planner:
         reading = model.read(features[None], self._sentences)
         found = search(model, reading, constraints, 1 + ALTERNATIVES)
         (path, probability), *others = found.paths
-        within = slice(None) if constraints.task is None else model.vocabulary.spans[constraints.task]
-        start_states, goal_states = retrieval.end_states(model, features, reading, within)
-        if len(start_states) < retrieval.TOP or len(goal_states) < retrieval.TOP:
-            start_states, goal_states = retrieval.end_states(model, features, reading, slice(None))
+        start_states, goal_states = retrieval.end_states(model, features, reading, found.task_probabilities)
 
         def named_task(index: int) -> NamedTask:
             task = model.vocabulary.tasks[index]

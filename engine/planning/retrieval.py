@@ -14,32 +14,34 @@ from engine.planning.result import Description
 TOP = 5
 
 
-def top_distinct(texts: Sequence[str], scores: Tensor, count: int = TOP) -> list[Description]:
+def top_distinct(
+    texts: Sequence[str], scores: Tensor, count: int = TOP, chosen_by: Tensor | None = None
+) -> list[Description]:
     found: dict[str, Description] = {}
-    for index in scores.argsort(descending=True, stable=True).tolist():
-        found.setdefault(
-            texts[index].casefold().rstrip(" ."), Description(texts[index], round(float(scores[index]), 4))
-        )
+    for index in (scores if chosen_by is None else chosen_by).argsort(descending=True, stable=True).tolist():
+        text = texts[index]
+        found.setdefault(text.casefold().rstrip(" ."), Description(text, round(float(scores[index]), 4)))
         if len(found) == count:
             break
-    return list(found.values())
+    return sorted(found.values(), key=lambda description: -description.score)
 
 
-def end_states(model: PlanningModel, features: Tensor, reading: Reading, within: slice) -> list[list[Description]]:
-    """The start's best before-sentences and the goal's best after-sentences, among the steps ``within``."""
+def end_states(
+    model: PlanningModel, features: Tensor, reading: Reading, task_probabilities: Tensor
+) -> list[list[Description]]:
+    """The start's likeliest before-sentences and the goal's likeliest after-sentences, given the likely tasks."""
     if model.config.trained_on == "sentences":
-        observed, sentences = features, model.network.embeddings
+        observed, sentences, sharpness = features, model.network.embeddings, model.step_weights[0]
     else:
         observed, sentences = normalize(reading.encoded.states[0], dim=-1), normalize(reading.encoded.sentences, dim=-1)
-    steps = model.vocabulary.steps[within]
-    return [
-        top_distinct(
-            [text for step in steps for text in step.before], (sentences[within, BEFORE] @ observed[0]).flatten()
-        ),
-        top_distinct(
-            [text for step in steps for text in step.after], (sentences[within, AFTER] @ observed[1]).flatten()
-        ),
-    ]
+        sharpness = model.network.log_scale.exp()
+    lean = task_probabilities.clamp_min(1e-12).log()[model.vocabulary.task_of, None] / sharpness
+    steps, found = model.vocabulary.steps, []
+    before, after = [text for step in steps for text in step.before], [text for step in steps for text in step.after]
+    for texts, side, state in ((before, BEFORE, observed[0]), (after, AFTER, observed[1])):
+        scores = sentences[:, side] @ state
+        found.append(top_distinct(texts, scores.flatten(), chosen_by=(scores + lean).flatten()))
+    return found
 
 
 def mid_states(model: PlanningModel, reading: Reading, path: list[int], predicted: Tensor) -> list[Description]:

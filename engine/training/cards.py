@@ -10,8 +10,9 @@ It was trained on the features of {videos} videos, and picked on the validation 
 and their order come from that data, whose terms apply to this checkpoint."""
 
 _ON_SENTENCES = """\
-It has seen no video of these tasks. It learned the step orders of {videos} annotated videos, with the
-embeddings of state sentences in place of frames. Real frames with captions gave the offset, the scale
+It has seen no video of these tasks. It learned the step orders of {videos} annotated videos (each step
+counted once a video, so that plans do not loop), with the embeddings of state sentences in place of frames.
+Real frames with captions gave the offset, the scale
 and the noise that make a sentence's embedding resemble a picture's. The frozen encoder's own
 similarity to the sentences and the task names stays in every score, as a residual. The weight of each
 source was fitted on real cooking frames, so probabilities are least sure outside the kitchen.

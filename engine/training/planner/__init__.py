@@ -84,7 +84,7 @@ def train_planner(options: PlannerOptions, run: Run) -> None:
     torch.manual_seed(run.seed)
     model = PlanningModel(config, vocabulary)
     model.network.embeddings = embeddings.half().float()  # As they are stored.
-    model.prior.fit(training.sequences(), smooth=not paper if options.smoothing is None else options.smoothing)
+    model.prior.fit(source.orders(), smooth=not paper if options.smoothing is None else options.smoothing)
     if config.architecture.standardise:
         model.network.standard_features.fit(source.examples)
         model.network.standard_sentences.fit(embeddings)

@@ -23,6 +23,9 @@ class FeatureSource:
         self.examples = boundary_features(data, training.videos, JITTER if jitter else JITTER[:1])  # [S, 2, J, D]
         self._validation = boundary_features(data, validation.videos)
 
+    def orders(self) -> list[list[int]]:
+        return self._segments.sequences()
+
     def observe(self, windows: Tensor) -> Tensor:
         offsets = torch.randint(self.examples.shape[2], (len(windows), 2))
         return self.examples[windows[:, [0, -1]], torch.arange(2), offsets]

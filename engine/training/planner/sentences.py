@@ -1,5 +1,7 @@
 """Training with no videos: sentence embeddings stand in for frames, and real captioned frames close the gap."""
 
+from statistics import fmean
+
 import torch
 from torch import Tensor
 from torch.nn.functional import normalize
@@ -30,6 +32,14 @@ class SentenceSource:
         self._scale = (frames * texts).sum() / texts.square().sum()
         self._offset = self.examples.mean(0) - self._scale * captions.mean(0)
         self._unexplained = frames - self._scale * texts
+
+    def orders(self) -> list[list[int]]:
+        """Each video's steps once, where each comes on average. Videos flip many pancakes; a plan needs one."""
+        orders = []
+        for sequence in self._training.sequences():
+            places = {step: fmean(at for at, other in enumerate(sequence) if other == step) for step in sequence}
+            orders.append(sorted(places, key=places.__getitem__))
+        return orders
 
     def observe(self, windows: Tensor) -> Tensor:
         return self._imagine(self._training.steps[windows[:, [0, -1]]])
