@@ -55,7 +55,7 @@ def test_a_long_unlikely_chain_does_not_underflow():
 
 def test_own_steps_never_run_backwards():
     steps = torch.eye(5)
-    [(path, _)] = best_stretches(steps[[3, 1]] + 0.5 * steps[4], torch.zeros(5), steps, None, frozenset(), 1).paths
+    [(path, _)] = best_stretches(steps[[3, 1]] + 0.5 * steps[4], steps, None, frozenset(), 1).paths
     assert path == [3, 4]
 
 

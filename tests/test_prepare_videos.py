@@ -65,21 +65,18 @@ def test_only_unfinished_and_changed_videos_are_encoded(project):
     assert encoder.frames == 3 + 5
 
 
-def test_a_stopped_change_of_encoder_leaves_no_mixture(project):
+def test_another_encoder_is_refused_and_the_features_kept(project):
     prepare(project, ColourEncoder())
-    with pytest.raises(KeyboardInterrupt):
-        prepare(project, ColourEncoder("cannot load", frames_allowed=0))
+    with pytest.raises(InputError, match="features of colour, not other"):
+        prepare(project, ColourEncoder("other"))
     assert len(list(project.glob("out/features/*"))) == 2
-    with pytest.raises(KeyboardInterrupt):
-        prepare(project, ColourEncoder("other", frames_allowed=22))
-    assert PlannerData.open(project / "out").encoder == "other"
-    assert [path.name for path in project.glob("out/features/*")] == ["one.npz"]
+    assert PlannerData.open(project / "out").encoder == "colour"
 
 
 def test_features_from_elsewhere_are_left_alone(project):
     (project / "out/features").mkdir(parents=True)
     np.savez(project / "out/features/one.npz", features=np.ones((20, 3)))
-    with pytest.raises(InputError, match="did not make"):
+    with pytest.raises(InputError, match="unnamed encoder"):
         prepare(project, ColourEncoder())
 
 

@@ -73,8 +73,8 @@ class Transcript:
         if self._unread:
             network = self._model.network
             unread = torch.tensor([self._unread], device=network.device)
-            output = network(input_ids=unread, past_key_values=self._cache, use_cache=True, logits_to_keep=1)
-            self._cache, self._unread, self._logits = output.past_key_values, [], output.logits[0, -1]
+            output = network(input_ids=unread, cache=self._cache, use_cache=True, logits_to_keep=1)
+            self._cache, self._unread, self._logits = output.cache, [], output.logits[0, -1]
         return self._logits
 
 

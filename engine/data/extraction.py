@@ -85,17 +85,16 @@ def _batches(frames: Iterator[Image.Image]) -> Iterator[list[Image.Image]]:
 
 
 def _adopt_encoder(out: Path, encoder: Encoder) -> None:
-    """Name the folder's encoder. Another one's features go first, so that not even a killed run mixes them."""
+    """Name the folder's encoder, unless it already has another one's features."""
     previous, window = read_settings(out)
     if previous == encoder.name:
         return
-    old = list((out / FEATURES).rglob("[!.]*.npz"))
-    if any(not (feature_source(path) or "").startswith(f"{previous}\n") for path in old):
-        raise InputError(f"{out} holds features that this command did not make. Choose another folder.")
-    # A misspelt name must fail before anything is deleted or recorded.
+    if any((out / FEATURES).rglob("[!.]*.npz")):
+        raise InputError(
+            f"{out} holds features of {previous or 'an unnamed encoder'}, not {encoder.name}. Choose another folder."
+        )
+    # A misspelt name must fail before it is recorded.
     encoder.encode_images([Image.new("RGB", (32, 32))])
-    for path in old:
-        path.unlink()
     write_settings(out, encoder.name, window)
 
 

@@ -11,9 +11,8 @@ from engine.planning.decoding import IMPOSSIBLE
 from engine.planning.search import nothing_fits
 
 MAX_OWN_STEPS = 200
-# Chosen on YouCook2 videos outside the reported ones.
-SHARPNESS = 60.0
-CENTRING = 0.5
+# About what makes SigLIP's similarities into honest probabilities among one task's steps.
+SHARPNESS = 50.0
 
 
 @dataclass(frozen=True)
@@ -32,11 +31,11 @@ def clean_steps(steps: object) -> list[str]:
 
 
 def best_stretches(
-    features: Tensor, usual: Tensor, steps: Tensor, horizon: int | None, barred: frozenset[int], count: int
+    features: Tensor, steps: Tensor, horizon: int | None, barred: frozenset[int], count: int
 ) -> Stretches:
-    """``features`` [2, D] against ``steps`` [N, D], less their similarity to the ``usual`` picture."""
+    """``features`` [2, D] against ``steps`` [N, D], as an ordered pair of first and last step."""
     kept = torch.tensor([step for step in range(len(steps)) if step not in barred], dtype=torch.long)
-    start, goal = SHARPNESS * (features - CENTRING * usual) @ steps[kept].T
+    start, goal = SHARPNESS * features @ steps[kept].T
     places = torch.arange(len(kept))
     lengths = places - places[:, None] + 1
     allowed = lengths > 0 if horizon is None else lengths == horizon

@@ -19,7 +19,7 @@ from engine.planning.model import KIND, PlanningModel
 from engine.planning.observation import Observation, observe
 from engine.planning.own_steps import best_stretches, clean_steps
 from engine.planning.result import Alternative, Description, NamedStep, NamedTask, Plan, PlannedStep
-from engine.planning.search import Constraints, search
+from engine.planning.search import Constraints, allowed_horizons, search
 
 ALTERNATIVES = 3
 OWN_TASK = NamedTask("own/steps", "Your own steps", 1.0)
@@ -71,6 +71,8 @@ class Planner:
         spellings = [(text,) for text in own] if own else [(step.name, step.label) for step in vocabulary.steps]
         chosen = None if task is None else vocabulary.find_task(task)
         constraints = Constraints(horizon and int(horizon), chosen, _named(exclude, spellings), repeats)
+        if not own:
+            allowed_horizons(self.model, constraints.horizon)  # Refuse before any slow work.
         seen = _observe_both(start, goal, start_time, goal_time, goal_text)
         features = self._features(seen, goal_text)
         return (
@@ -127,8 +129,8 @@ class Planner:
         return bool(self.model.familiarity(pictured).min() < self.model.matcher.familiar_above)
 
     def _plan_own(self, own: list[str], features: Tensor, constraints: Constraints, seen: list[Observation]) -> Plan:
-        texts, usual = self.encoder.encode_texts(own), self.model.network.standard_features.mean
-        found = best_stretches(features, usual, texts, constraints.horizon, constraints.barred, 1 + ALTERNATIVES)
+        texts = self.encoder.encode_texts(own)
+        found = best_stretches(features, texts, constraints.horizon, constraints.barred, 1 + ALTERNATIVES)
         (path, probability), *others = found.paths
         start_states, goal_states = (retrieval.top_distinct(own, texts @ state) for state in features)
         return Plan(

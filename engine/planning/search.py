@@ -53,7 +53,7 @@ def ranked_paths(
 @torch.no_grad()
 def search(model: PlanningModel, reading: Reading, constraints: Constraints, count: int = 1) -> Found:
     """``reading`` is of one start and goal."""
-    horizons = _horizons(model, constraints.horizon)
+    horizons = allowed_horizons(model, constraints.horizon)
     barred = torch.zeros(len(model.vocabulary.steps))
     barred[list(constraints.barred)] = IMPOSSIBLE
     fits = _feasible(model, horizons, barred, constraints)  # [tasks, horizons]
@@ -63,18 +63,33 @@ def search(model: PlanningModel, reading: Reading, constraints: Constraints, cou
     ends = model.end_scores(reading)
     lengths = model.horizon_scores(ends, horizons, barred).masked_fill(~fits, IMPOSSIBLE)
     logits = model.task_logits(model.task_sources(reading, lengths))[0].masked_fill(~fits.any(1), -math.inf)
-    task = logits.argmax()
-    horizon = horizons[int(lengths[0, task].argmax())]
-    decoded = model.network.decode(reading.encoded, task[None], horizon)
+    task_probabilities = logits.softmax(-1)
 
-    span = model.vocabulary.spans[task]
-    own = slice(span.stop - span.start)
-    emissions = model.emissions(ends, decoded, task[None])[0, :, own] + barred[span]
-    most_uses = model.prior.most_uses[task, own]
-    limit = (most_uses, OVERUSE) if constraints.repeats else (torch.ones_like(most_uses), IMPOSSIBLE)
-    paths, chances = ranked_paths(emissions, model.prior.transitions[task, own, own], count, *limit)
-    paths = [([span.start + step for step in path], chance) for path, chance in paths]
-    return Found(logits.softmax(-1), int(task), paths, chances, decoded.mid_states[0])
+    def within(task: Tensor) -> Found:
+        horizon = horizons[int(lengths[0, task].argmax())]
+        decoded = model.network.decode(reading.encoded, task[None], horizon)
+        span = model.vocabulary.spans[task]
+        own = slice(span.stop - span.start)
+        emissions = model.emissions(ends, decoded, task[None])[0, :, own] + barred[span]
+        most_uses = model.prior.most_uses[task, own]
+        limit = (most_uses, OVERUSE) if constraints.repeats else (torch.ones_like(most_uses), IMPOSSIBLE)
+        paths, chances = ranked_paths(emissions, model.prior.transitions[task, own, own], count, *limit)
+        paths = [([span.start + step for step in path], chance) for path, chance in paths]
+        return Found(task_probabilities, int(task), paths, chances, decoded.mid_states[0])
+
+    def whole_plan(found: Found) -> float:
+        return float(task_probabilities[found.task]) * found.paths[0][1]
+
+    # The likeliest whole plan may be in a less likely task. Comparing plans across tasks favours those with few
+    # steps, so it is left to plans of one length from real features. Otherwise the likeliest task wins.
+    across_tasks = model.config.trained_on == "features" and len(horizons) == 1
+    first, *rivals = logits.argsort(descending=True)[: None if across_tasks else 1]
+    best = within(first)
+    for task in rivals:
+        if task_probabilities[task] <= whole_plan(best):
+            break
+        best = max(best, within(task), key=whole_plan)
+    return best
 
 
 def sample_plans(model: PlanningModel, reading: Reading, task: Tensor, horizon: int) -> Tensor:
@@ -119,7 +134,7 @@ def _paper_search(
     return Found(logits.softmax(-1), model.vocabulary.task_of[paths[0][0][0]], paths, chances, decoded.mid_states[0])
 
 
-def _horizons(model: PlanningModel, horizon: int | None) -> list[int]:
+def allowed_horizons(model: PlanningModel, horizon: int | None) -> list[int]:
     trained = model.config.horizons
     if horizon is None:
         return trained
