@@ -33,6 +33,9 @@ class Writer(Protocol):
     def write(self, recipe: Recipe, done: Sequence[str] = ()) -> Iterator[StepState]:
         """The state after each step, from the first that has no note in ``done``."""
 
+    def caption(self, recipe: Recipe, done: Sequence[str], changes: str) -> str:
+        """The caption of the step after ``done``, given its lines of changes."""
+
 
 class LocalWriter:
     """A causal model under the grammar: our trained adapter, or any hub model after a worked example."""
@@ -49,20 +52,32 @@ class LocalWriter:
         transcript, limit = None, 0
         for index in range(len(states), len(recipe.steps)):
             if transcript is None or transcript.length > limit:
-                transcript = Transcript(self._model)
-                transcript.append(self._example)
-                for piece in _context(recipe, states):
-                    transcript.append(piece)
+                transcript = self._transcript(recipe, states)
                 limit = transcript.length + MAX_TRANSCRIPT_TOKENS
             transcript.append(prompt.question(recipe.steps[index]))
             states.append(ledger.record(recipe.steps[index], _write_note(transcript, recipe, index, deepcopy(ledger))))
             yield states[-1]
 
+    def caption(self, recipe: Recipe, done: Sequence[str], changes: str) -> str:
+        ledger, states = _replay(recipe, done)
+        transcript = self._transcript(recipe, states)
+        transcript.append(prompt.question(recipe.steps[len(done)]))
+        transcript.append(prompt.answer(changes))
+        grammar = Grammar(recipe, len(done), list(ledger.record("", changes).entities), caption_only=True)
+        line = transcript.write_line(grammar.can_become, MAX_LINE_TOKENS)
+        return line.removeprefix(CAPTION_MARK).strip() if line else NOTHING_TO_SEE
+
+    def _transcript(self, recipe: Recipe, states: list[StepState]) -> Transcript:
+        transcript = Transcript(self._model)
+        for piece in (self._example, *_context(recipe, states)):
+            transcript.append(piece)
+        return transcript
+
     def _check_language(self, recipe: Recipe) -> None:
         """The adapter knows English only, where most words are one token. In other languages few are."""
         sample = words(" ".join(recipe.steps))[:300]
         known = sum(len(self._model.tokens(f" {word}")) == 1 for word in sample)
-        if len("".join(sample)) > 30 and known < MIN_KNOWN_WORDS * len(sample):
+        if (len(sample) >= 8 or not all(map(str.isascii, sample))) and known < MIN_KNOWN_WORDS * len(sample):
             raise InputError(
                 "This recipe does not seem to be in English, the only language that the built-in writer reads. "
                 "Translate it, or name a multilingual model with --writer."
@@ -79,20 +94,29 @@ class ChatWriter:
     def write(self, recipe: Recipe, done: Sequence[str] = ()) -> Iterator[StepState]:
         ledger, states = _replay(recipe, done)
         for index in range(len(states), len(recipe.steps)):
-            asked = "".join([*_context(recipe, states), prompt.question(recipe.steps[index])])
-            conversation = [{"role": "system", "content": prompt.INSTRUCTIONS}, {"role": "user", "content": asked}]
-            [reply] = self._chat.reply([conversation], MAX_CHANGE_LINES * MAX_LINE_TOKENS)
-            lines = [line.strip() for line in reply.splitlines()]
-            caption = next((line for line in lines if line.startswith(CAPTION_MARK)), None)
-            if caption is None:
-                raise ModelError(f"{self.name} gave no caption for step {index + 1}. Try again, or another writer.")
+            lines, caption = self._ask(recipe, states)
             trial, kept = deepcopy(ledger), []
-            for line in map(str.lower, lines[: lines.index(caption)]):
+            for line in map(str.lower, lines):
                 if Grammar(recipe, index, trial.entities).can_become(f"{line}\n"):
                     kept.append(line)
                     trial.record("", line)
             states.append(ledger.record(recipe.steps[index], "\n".join([*kept, caption])))
             yield states[-1]
+
+    def caption(self, recipe: Recipe, done: Sequence[str], changes: str) -> str:
+        _, caption = self._ask(recipe, _replay(recipe, done)[1], prompt.answer(changes))
+        return caption.removeprefix(CAPTION_MARK)
+
+    def _ask(self, recipe: Recipe, states: list[StepState], begun: str = "") -> tuple[list[str], str]:
+        """The lines of the next step's note that come before its caption, and the caption's line."""
+        asked = "".join([*_context(recipe, states), prompt.question(recipe.steps[len(states)]), begun])
+        conversation = [{"role": "system", "content": prompt.INSTRUCTIONS}, {"role": "user", "content": asked}]
+        [reply] = self._chat.reply([conversation], MAX_CHANGE_LINES * MAX_LINE_TOKENS)
+        lines = [line.strip() for line in reply.splitlines()]
+        caption = next((line for line in lines if line.startswith(CAPTION_MARK)), None)
+        if caption is None:
+            raise ModelError(f"{self.name} gave no caption for step {len(states) + 1}. Try again, or another writer.")
+        return lines[: lines.index(caption)], caption
 
 
 def load_writer(name: str | os.PathLike[str] | None = None, endpoint: str | None = None) -> Writer:
@@ -101,6 +125,7 @@ def load_writer(name: str | os.PathLike[str] | None = None, endpoint: str | None
         if name is None:
             raise InputError("Name the model that the endpoint should run, with --writer.")
         return ChatWriter(load_chat(str(name), endpoint))
+    name = None if name == "builtin" else name
     folder = Path(name or checkpoint.shipped(KIND))
     if name is not None and not (folder / ADAPTER).is_dir():
         return LocalWriter(str(name), LanguageModel(str(name)), prompt.INSTRUCTIONS)

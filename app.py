@@ -1,0 +1,48 @@
+"""Serve the Statewise page and its HTTP endpoints on this machine."""
+
+import os
+from pathlib import Path
+
+import tyro
+
+from engine.command import run
+
+
+def serve(
+    port: int | None = None,
+    planner: tuple[Path, ...] = (),
+    writer: str | None = None,
+    endpoint: str | None = None,
+    painter: tuple[str, ...] = (),
+    password: str | None = None,
+    data: Path | None = None,
+) -> None:
+    """Serve the Statewise page and its HTTP endpoints on 127.0.0.1.
+
+    Args:
+        port: Without it, the first free one from 7860.
+        planner: Planner checkpoints to offer beside the shipped one. The first is the default.
+        writer: An illustrator checkpoint, or a language model by hub name. Without it, the shipped one.
+        endpoint: An OpenAI-compatible address that runs --writer. Its key goes in STATEWISE_API_KEY.
+        painter: Painters to offer beside builtin, such as sd-turbo or flux2-klein. The first is the default.
+        password: Ask visitors for this, with any user name. Without it, STATEWISE_PASSWORD if that is set.
+        data: The folder for visitors' sheets and uploads. Without it, ~/.cache/statewise.
+    """
+    from demo.offer import Offer
+
+    offer = Offer.of(planner, writer, endpoint, painter)
+    from demo.models import Models
+    from demo.server import launch
+    from demo.storage import Storage
+
+    page = launch(Models(offer), Storage(data), port, password or os.environ.get("STATEWISE_PASSWORD"))
+    print(f"Statewise is at {page.local_url}  (Ctrl-C stops it)", flush=True)
+    page.block_thread()
+
+
+def main() -> None:
+    run(lambda: tyro.cli(serve, prog="python app.py"))
+
+
+if __name__ == "__main__":
+    main()

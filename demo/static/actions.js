@@ -1,0 +1,17 @@
+// Gradio runs this with `element` and `trigger`. A button's data-event names the event that carries its data.
+element.addEventListener("click", (click) => {
+  const button = click.target.closest("button[data-event]");
+  if (!button) return;
+  const { event, detail, confirm: question, ...data } = button.dataset;
+  if (question && !confirm(question)) return;
+  if (detail) {
+    data.detail = JSON.parse(detail);
+    data.detail.interrupts = Boolean(element.querySelector(".sheet[aria-busy=true]"));
+    if (data.detail.action === "cancel") button.textContent = "Stopping…";
+  }
+  trigger(event, data);
+  // On a phone, an example's result lies below the form.
+  if (data.name && matchMedia("(max-width: 760px)").matches) {
+    element.closest(".workspace").lastElementChild.scrollIntoView({ behavior: "smooth" });
+  }
+});

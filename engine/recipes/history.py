@@ -1,0 +1,58 @@
+"""Undo. Before each change, the index and the pictures that it replaces are kept in the sheet's folder."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from engine.errors import InputError
+from engine.files import replacing
+from engine.recipes.archive import read_archive, restore, sheet_files, zipped
+from engine.recipes.sheet import Sheet
+
+DEPTH = 30
+_PREFIX = ".undo-"
+
+
+def _records(sheet: Sheet) -> list[Path]:
+    """Oldest first."""
+    return sorted(sheet.folder.glob(_PREFIX + "[0-9]" * 6))
+
+
+def can_undo(sheet: Sheet) -> bool:
+    return bool(_records(sheet))
+
+
+def forget(sheet: Sheet) -> None:
+    for record in _records(sheet):
+        record.unlink()
+
+
+def remember(sheet: Sheet, pictures: Iterable[int]) -> None:
+    records = _records(sheet)
+    number = int(records[-1].name.removeprefix(_PREFIX)) + 1 if records else 0
+    with replacing(sheet.folder / f"{_PREFIX}{number:06}") as scratch:
+        scratch.write_bytes(zipped(sheet_files(sheet, pictures)))
+    for record in records[: 1 - DEPTH]:
+        record.unlink()
+
+
+@contextmanager
+def undoable(sheet: Sheet, pictures: Iterable[int] = ()) -> Iterator[None]:
+    """One change, which is taken back if it fails."""
+    remember(sheet, pictures)
+    try:
+        yield
+    except BaseException:
+        undo(sheet)
+        raise
+
+
+def undo(sheet: Sheet) -> None:
+    """Take back the latest change. Steps that were first written since then are kept."""
+    if not (records := _records(sheet)):
+        raise InputError("There is nothing to undo.")
+    earlier, pictures = read_archive(records[-1], sheet.folder)
+    sheet.steps[: len(earlier.steps)] = earlier.steps
+    sheet.replay()
+    restore(sheet, pictures)
+    records[-1].unlink()
