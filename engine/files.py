@@ -12,6 +12,10 @@ from engine.errors import InputError
 MAX_TEXT_BYTES = 200_000_000
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("STATEWISE_CACHE", Path.home() / ".cache" / "statewise"))
+
+
 def existing_file(path: str | os.PathLike[str]) -> Path:
     file = Path(path)
     if not os.path.isfile(file):

@@ -1,7 +1,6 @@
 """Embeddings of training data, kept on disk so that a stopped or repeated run does not redo them."""
 
 import hashlib
-import os
 import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -14,12 +13,9 @@ from torch import Tensor
 from tqdm import tqdm
 
 from engine.backbones.encoder import BATCH, Encoder
+from engine.files import cache_folder
 
 Item = TypeVar("Item")
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("STATEWISE_CACHE", Path.home() / ".cache" / "statewise"))
 
 
 def embed_texts(encoder: Encoder, texts: Sequence[str]) -> Tensor:

@@ -12,7 +12,7 @@ from engine.data.annotations import DATASETS
 from engine.data.folder import SENTENCES, PlannerData
 from engine.data.sentence_writer import DEFAULT_PROMPT, DEFAULT_WRITER, Prompt, write_steps
 from engine.data.steptable import Video
-from engine.files import read_json, write_json
+from engine.files import cache_folder, read_json, write_json
 from engine.planning.vocabulary import Step, Task, Vocabulary, read_sentences
 
 
@@ -107,8 +107,6 @@ def _store(folder: Path) -> Path:
     # The mode bits say what the owner meant, even to root, who may write anywhere.
     if os.access(folder, os.W_OK) and folder.stat().st_mode & 0o222:
         return folder / SENTENCES
-    from engine.data.embeddings import cache_folder
-
     return cache_folder() / "sentences" / f"{hashlib.sha256(bytes(folder.resolve())).hexdigest()[:16]}.json"
 
 
