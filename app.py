@@ -6,6 +6,7 @@ from pathlib import Path
 import tyro
 
 from engine.command import run
+from engine.files import cache_folder
 
 
 def serve(
@@ -15,7 +16,6 @@ def serve(
     endpoint: str | None = None,
     painter: tuple[str, ...] = (),
     password: str | None = None,
-    data: Path | None = None,
 ) -> None:
     """Serve the Statewise page and its HTTP endpoints on 127.0.0.1.
 
@@ -26,7 +26,6 @@ def serve(
         endpoint: An OpenAI-compatible address that runs --writer. Its key goes in STATEWISE_API_KEY.
         painter: Painters to offer beside builtin, such as sd-turbo or flux2-klein. The first is the default.
         password: Ask visitors for this, with any user name. Without it, STATEWISE_PASSWORD if that is set.
-        data: The folder for visitors' sheets and uploads. Without it, ~/.cache/statewise.
     """
     from demo.offer import Offer
 
@@ -35,7 +34,7 @@ def serve(
     from demo.server import launch
     from demo.storage import Storage
 
-    page = launch(Models(offer), Storage(data), port, password or os.environ.get("STATEWISE_PASSWORD"))
+    page = launch(Models(offer), Storage(cache_folder()), port, password or os.environ.get("STATEWISE_PASSWORD"))
     print(f"Statewise is at {page.local_url}  (Ctrl-C stops it)", flush=True)
     page.block_thread()
 

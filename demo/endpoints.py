@@ -28,7 +28,8 @@ def _reporting() -> Iterator[None]:
         yield
     except ValidationError as error:
         first = error.errors()[0]
-        raise gr.Error(f"{first['msg']}, not {first['input']!r:.80}.", print_exception=False) from error
+        wanted = "A file must be an upload" if first["type"] == "model_type" else first["msg"]
+        raise gr.Error(f"{wanted}, not {first['input']!r:.80}.", print_exception=False) from error
     except InputError as error:
         raise gr.Error(str(error), print_exception=False) from error
 

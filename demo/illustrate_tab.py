@@ -18,14 +18,12 @@ from engine.recipes.parsing import parse_recipe
 from engine.recipes.sheet import Settings, Sheet
 
 RECIPE_EXAMPLES = {"Shakshuka": "shakshuka.txt", "Tomato pasta": "tomato-pasta.txt", "Greek salad": "greek-salad.txt"}
-# Gradio sends this secret to every browser, so it hides nothing. It is fixed so that tokens outlive a restart.
-STORAGE_KEY = "statewise-visitor"
 
 
 class IllustrateTab:
-    def __init__(self, models: Models, storage: Storage) -> None:
+    def __init__(self, models: Models, storage: Storage, token: gr.BrowserState) -> None:
         self._models, self._storage, self._workbench = models, storage, Workbench(models, storage)
-        self._token = gr.BrowserState(None, storage_key=STORAGE_KEY, secret=STORAGE_KEY)
+        self._token = token
         self._download = gr.JSON(visible=False)
         with gr.Row(elem_classes="workspace"):
             with gr.Column(scale=1, min_width=300, elem_classes="inputs"):
@@ -70,7 +68,7 @@ class IllustrateTab:
         self._open = gr.UploadButton("Open a saved sheet", size="md", elem_id="open-sheet")
 
     def listen(self, page: gr.Blocks) -> None:
-        page.load(self._restore, self._token, [self._token, self._board, self._painter], **PAGE_EVENT)
+        page.load(self._restore, self._token, [self._token, self._board, self._pasted, self._painter], **PAGE_EVENT)
         self._check.click(self._read, self._pasted, [self._corrected, self._remark], **PAGE_EVENT)
         # A correction belongs to the text that it was read from.
         self._pasted.input(None, None, self._corrected, js="() => ''")
@@ -97,11 +95,13 @@ class IllustrateTab:
             **PAGE_EVENT,
         }
 
-    def _restore(self, token: object) -> tuple[str, str, Any]:
+    def _restore(self, token: object) -> tuple[str, Any, Any, Any]:
         token = token_or_new(token)
         shelf = self._storage.shelf(token)
-        painter = next((sheet.settings.painter for sheet in shelf.sheets()), None)
-        return token, board(shelf), painter if painter in self._models.offer.painters else gr.skip()
+        if (sheet := next(shelf.sheets(), None)) is None:
+            return token, gr.skip(), gr.skip(), gr.skip()
+        painter = sheet.settings.painter if sheet.settings.painter in self._models.offer.painters else gr.skip()
+        return token, board(shelf), sheet.recipe.to_text(), painter
 
     def _example(self, event: gr.EventData) -> tuple[str, str]:
         return (EXAMPLES / RECIPE_EXAMPLES[event.name]).read_text(encoding="utf-8"), ""

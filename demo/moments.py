@@ -12,7 +12,7 @@ from engine.media import open_media
 from engine.planning.observation import Side, observe
 
 SIDES: tuple[Side, Side] = ("start", "goal")
-LABELS = {"start": "Start: a photo or video of now", "goal": "Goal: leave empty to use the same video"}
+LABELS = {"start": "Start: a photo or video", "goal": "Goal: leave empty if it is in that video"}
 # Gradio checks a value against this first range again whenever it has forgotten the visitor's session.
 ANY_LENGTH = 10**7
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 import gradio as gr
+from PIL import Image
 
 from demo.models import Models
 from demo.moments import MomentPicker
@@ -12,7 +13,7 @@ from demo.rendering import EXAMPLES, PAGE_EVENT, notice, panel, render
 from demo.storage import Storage
 from engine.cooking import as_recipe, is_cooking
 from engine.errors import InputError
-from engine.media import read_frames
+from engine.planning.observation import observe
 from engine.planning.result import Plan
 
 # A start and a goal; or one clip that has both.
@@ -22,7 +23,7 @@ PLAN_EXAMPLES: dict[str, tuple[str, str | None]] = {
     "Omelet video": ("omelet.mp4", None),
 }
 ANY_TASK = ("Work it out from the pictures", "")
-MAX_HORIZON = 12
+MAX_HORIZON = 25
 
 
 def plan_html(plan: Plan) -> str:
@@ -31,20 +32,21 @@ def plan_html(plan: Plan) -> str:
     return render("plan", plan=plan, own=own, cooking=is_cooking(plan) and not plan.unfamiliar, recipe=recipe)
 
 
+def _cover(example: str) -> Image.Image:
+    return observe(EXAMPLES / example, "goal").frames[-1].resize((48, 48))
+
+
 class PlanTab:
     def __init__(self, models: Models, storage: Storage) -> None:
         self._models, self._storage = models, storage
         with gr.Row(elem_classes="workspace"):
             with gr.Column(scale=1, min_width=300, elem_classes="inputs"):
-                covers = {
-                    name: read_frames(EXAMPLES / (goal or start), [0])[0]
-                    for name, (start, goal) in PLAN_EXAMPLES.items()
-                }
+                covers = {name: _cover(goal or start) for name, (start, goal) in PLAN_EXAMPLES.items()}
                 self._examples = panel(render("examples", examples=covers))
                 self._moments = MomentPicker(storage)
                 with gr.Row():
                     self._go = gr.Button("Plan the steps", variant="primary", scale=2, min_width=140)
-                    self._cancel = gr.Button("Cancel", scale=1, min_width=80)
+                    self._cancel = gr.Button("Cancel", scale=1, min_width=80, interactive=False)
                 self._add_options()
             with gr.Column(scale=2, min_width=300):
                 self.result = panel(render("plan_welcome"), elem_id="plan")
@@ -77,14 +79,14 @@ class PlanTab:
         planning = {
             "fn": self._plan,
             "inputs": [self._planner, *moments.files, *moments.times, *options],
-            "outputs": self.result,
+            "outputs": [self.result, self._cancel],
             "concurrency_id": "plan",
             **PAGE_EVENT,
         }
         example = self._examples.click(self._example, None, [*moments.files, *moments.views, *options], **PAGE_EVENT)
         other_task = self.result.click(self._choose_task, None, self._task, **PAGE_EVENT)
         runs = [self._go.click(**planning), example.success(**planning), other_task.success(**planning)]
-        self._cancel.click(lambda: render("plan_welcome"), None, self.result, cancels=runs, **PAGE_EVENT)
+        self._cancel.click(self._cancelled, None, [self.result, self._cancel], cancels=runs, **PAGE_EVENT)
         self.result.expand(lambda: gr.Accordion(open=True), None, self._own_box, **PAGE_EVENT).then(
             None, js="() => setTimeout(() => document.querySelector('#own-steps textarea')?.focus(), 200)"
         )
@@ -99,6 +101,9 @@ class PlanTab:
             tasks = self._models.tasks(planner)
         named = sorted((f"{name} ({task.partition('/')[0]})", task) for task, name in tasks.items())
         return gr.Dropdown([ANY_TASK, *named])
+
+    def _cancelled(self) -> tuple[str, gr.Button]:
+        return notice("Cancelled.", "info"), gr.Button(interactive=False)
 
     def _choose_task(self, event: gr.EventData) -> str:
         return str(event.task)
@@ -120,8 +125,9 @@ class PlanTab:
         goal_text: str | None,
         exclude: str | None,
         repeats: bool,
-    ) -> Iterator[str]:
-        yield notice("Reading the pictures and planning…", "working")
+    ) -> Iterator[tuple[str, gr.Button]]:
+        yield notice("Reading the pictures and planning…", "working"), gr.Button(interactive=True)
+        done = gr.Button(interactive=False)
         try:
             plan = self._models.plan(
                 planner,
@@ -135,9 +141,9 @@ class PlanTab:
                 exclude=[line for line in (exclude or "").splitlines() if line.strip()],
                 repeats=repeats,
             )
-            yield plan_html(plan)
+            yield plan_html(plan), done
         except InputError as error:
-            yield notice(error)
+            yield notice(error), done
         except Exception:
-            yield notice("Planning failed unexpectedly. The terminal that runs Statewise has the details.")
+            yield notice("Planning failed unexpectedly. The terminal that runs Statewise has the details."), done
             raise

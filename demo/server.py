@@ -21,17 +21,21 @@ MAX_UPLOAD = "2gb"
 MAX_WAITING = 100
 # Models take turns by themselves. This only bounds the threads that wait for one.
 REQUESTS_PER_HANDLER = 4
+# Gradio sends this secret to every browser, so it hides nothing. It is fixed so that tokens outlive a restart.
+STORAGE_KEY = "statewise-visitor"
 
 
 def build(models: Models, storage: Storage) -> gr.Blocks:
     with gr.Blocks(title="Statewise", analytics_enabled=False, fill_width=True) as page:
+        # Inside a tab, it would still be empty when the page's load event reads it.
+        token = gr.BrowserState(None, storage_key=STORAGE_KEY, secret=STORAGE_KEY)
         panel(render("masthead"))
         status = panel(elem_id="status")
         with gr.Tabs(elem_id="jobs") as tabs:
             with gr.Tab("Plan", id="plan"):
                 planning = PlanTab(models, storage)
             with gr.Tab("Illustrate", id="illustrate", render_children=True):
-                illustrating = IllustrateTab(models, storage)
+                illustrating = IllustrateTab(models, storage, token)
             with gr.Tab("Models", id="models"):
                 models_tab(models.offer)
         planning.listen(page)

@@ -62,9 +62,8 @@ class Shelf:
 
 
 class Storage:
-    def __init__(self, folder: Path | None = None) -> None:
-        folder = folder or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "statewise"
-        self.uploads, self._sheets = folder.resolve() / "statewise-uploads", folder.resolve() / "statewise-sheets"
+    def __init__(self, folder: Path) -> None:
+        self.uploads, self._sheets = folder.resolve() / "visitor-uploads", folder.resolve() / "visitor-sheets"
         for private in (self.uploads, self._sheets):
             private.mkdir(mode=0o700, parents=True, exist_ok=True)
 

@@ -9,8 +9,10 @@ from PIL import Image
 from demo.models import Loaders
 from engine.planning.observation import observe
 from engine.planning.result import Alternative, Description, NamedStep, NamedTask, Plan, PlannedStep
+from engine.recipes.illustrator import Illustrator
 from engine.recipes.ledger import Ledger
 from engine.recipes.painters import DownloadNeeded
+from engine.recipes.sheet import Sheet
 
 NOTES = {
     "Heat the oven to 200 C.": "> nothing to see",
@@ -89,6 +91,19 @@ class Planner:
             not steps and seen[0].frames[0].getbbox() is None,
             *seen,
         )
+
+
+def drawn_sheet(folder, recipe=RECIPE):
+    list(Illustrator(Writer(), Painter()).illustrate(recipe, folder))
+    return Sheet.open(folder)
+
+
+def pictures_in(folder):
+    return {int(file.stem.removeprefix("step-")): file.read_bytes() for file in folder.glob("step-*.png")}
+
+
+def differing(before, after):
+    return sorted(number for number in after if before.get(number) != after[number])
 
 
 class StandIns(Loaders):

@@ -39,7 +39,7 @@ def earlier_in_vessel(sheet: Sheet, index: int) -> list[int]:
 
 
 def draw(sheet: Sheet, index: int, painter: Painter, new_seed: bool = False) -> None:
-    step = replace(sheet.steps[index], painter=None, stale=False, own_photo=False)
+    step = replace(sheet.steps[index], painter=None, own_photo=False)
     if not step.visible:
         sheet.put(index, step, Image.new(*BLANK_CARD))
         return

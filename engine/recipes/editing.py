@@ -57,7 +57,7 @@ def redraw(
             sheet.steps[index] = replace(sheet.steps[index], note=note, edited=True)
             sheet.replay()
             _mark_dependents(sheet, index, by_food=True)
-        draw(sheet, index, painter, new_seed=note is None)
+        _refresh(sheet, index, painter, new_seed=note is None)
     return picture_update(sheet, index)
 
 
@@ -74,7 +74,7 @@ def redraw_onward(sheet: Sheet, painter: Painter, writer: "Writer") -> Iterator[
             sheet.replay()
             sheet.save()
         yield Update("caption", index + 1, sheet.steps[index])
-        draw(sheet, index, painter)
+        _refresh(sheet, index, painter)
         yield picture_update(sheet, index)
 
 
@@ -93,6 +93,11 @@ def use_photo(sheet: Sheet, number: int, photo: Source) -> Update:
     with undoable(sheet, [index]):
         sheet.put(index, replace(sheet.steps[index], painter=None, own_photo=True, locked=True, stale=False), picture)
     return picture_update(sheet, index)
+
+
+def _refresh(sheet: Sheet, index: int, painter: Painter, new_seed: bool = False) -> None:
+    sheet.steps[index] = replace(sheet.steps[index], stale=False)
+    draw(sheet, index, painter, new_seed)
 
 
 def _index(sheet: Sheet, number: int) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from engine.errors import InputError
@@ -48,11 +49,13 @@ def undoable(sheet: Sheet, pictures: Iterable[int] = ()) -> Iterator[None]:
 
 
 def undo(sheet: Sheet) -> None:
-    """Take back the latest change. Steps that were first written since then are kept."""
+    """Take back the latest change. Steps that were first written or drawn since then are kept."""
     if not (records := _records(sheet)):
         raise InputError("There is nothing to undo.")
     earlier, pictures = read_archive(records[-1], sheet.folder)
-    sheet.steps[: len(earlier.steps)] = earlier.steps
+    for index, (then, now) in enumerate(zip(earlier.steps, sheet.steps, strict=False)):
+        first_drawn_since = not then.image and then.note == now.note and not now.own_photo
+        sheet.steps[index] = replace(now, locked=then.locked, stale=then.stale) if first_drawn_since else then
     sheet.replay()
     restore(sheet, pictures)
     records[-1].unlink()
