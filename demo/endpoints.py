@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import gradio as gr
-from pydantic import ConfigDict, ValidationError, validate_call
+from pydantic import ValidationError, validate_call
 
 from demo.models import Models
 from demo.storage import Storage
@@ -40,7 +40,7 @@ class Endpoints:
 
     def register(self) -> None:
         for method in (self.parse, self.plan, self.describe, self.illustrate, self.redraw, self.export, self.models):
-            checked = validate_call(method, config=ConfigDict(arbitrary_types_allowed=True))
+            checked = validate_call(method)
             gr.api(_reporting()(checked), api_name=method.__name__)
 
     def parse(self, recipe: str) -> Json:

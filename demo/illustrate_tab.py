@@ -9,7 +9,7 @@ import gradio as gr
 from demo.models import Models
 from demo.rendering import EXAMPLES, PAGE_EVENT, notice, panel, render, static
 from demo.sheet_view import board
-from demo.storage import Storage, token_or_new
+from demo.storage import Storage
 from demo.workbench import Action, Workbench
 from engine.errors import InputError
 from engine.recipes.archive import unpack
@@ -68,11 +68,13 @@ class IllustrateTab:
         self._open = gr.UploadButton("Open a saved sheet", size="md", elem_id="open-sheet")
 
     def listen(self, page: gr.Blocks) -> None:
-        page.load(self._restore, self._token, [self._token, self._board, self._pasted, self._painter], **PAGE_EVENT)
+        # The browser makes its own token, so that the first click need not wait for the server to give one.
+        page.load(None, self._token, self._token, js=static("token.js")).then(
+            self._restore, self._token, [self._board, self._pasted, self._painter], **PAGE_EVENT
+        )
         self._check.click(self._read, self._pasted, [self._corrected, self._remark], **PAGE_EVENT)
         # A correction belongs to the text that it was read from.
-        self._pasted.input(None, None, self._corrected, js="() => ''")
-        self._corrected.change(self._hide_if_empty, self._corrected, self._corrected, **PAGE_EVENT)
+        self._pasted.change(None, None, self._corrected, js="() => ({__type__: 'update', value: '', visible: false})")
         self.start_after(self._examples.click(self._example, None, self.texts, **PAGE_EVENT))
         self._go.click(**self._starting())
         working = {"outputs": self._board, "trigger_mode": "multiple", "concurrency_limit": 16, **PAGE_EVENT}
@@ -81,6 +83,10 @@ class IllustrateTab:
         self._board.download(self._export, self._token, self._download, **PAGE_EVENT).success(
             None, self._download, js=static("download.js")
         )
+
+    def filled_with(self, recipe: str) -> tuple[str, gr.Textbox]:
+        """New values for ``texts``."""
+        return recipe, gr.Textbox("", visible=False)
 
     def start_after(self, event: Any) -> None:
         event.success(**self._starting())
@@ -95,19 +101,15 @@ class IllustrateTab:
             **PAGE_EVENT,
         }
 
-    def _restore(self, token: object) -> tuple[str, Any, Any, Any]:
-        token = token_or_new(token)
+    def _restore(self, token: str) -> tuple[Any, Any, Any]:
         shelf = self._storage.shelf(token)
         if (sheet := next(shelf.sheets(), None)) is None:
-            return token, gr.skip(), gr.skip(), gr.skip()
+            return gr.skip(), gr.skip(), gr.skip()
         painter = sheet.settings.painter if sheet.settings.painter in self._models.offer.painters else gr.skip()
-        return token, board(shelf), sheet.recipe.to_text(), painter
+        return board(shelf), sheet.recipe.to_text(), painter
 
-    def _example(self, event: gr.EventData) -> tuple[str, str]:
-        return (EXAMPLES / RECIPE_EXAMPLES[event.name]).read_text(encoding="utf-8"), ""
-
-    def _hide_if_empty(self, corrected: str | None) -> Any:
-        return gr.skip() if corrected else gr.Textbox(visible=False)
+    def _example(self, event: gr.EventData) -> tuple[str, gr.Textbox]:
+        return self.filled_with((EXAMPLES / RECIPE_EXAMPLES[event.name]).read_text(encoding="utf-8"))
 
     def _read(self, pasted: str | None) -> tuple[Any, str]:
         try:

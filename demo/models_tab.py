@@ -7,7 +7,6 @@ from typing import Any
 
 import gradio as gr
 from markdown_it import MarkdownIt
-from markupsafe import Markup
 
 from demo.offer import Offer
 from demo.rendering import PAGE_EVENT, notice, panel, render
@@ -35,7 +34,7 @@ def model_html(name: str, folder: Path | None) -> str:
         return notice(f"Statewise has no model card or measured results for {name}.{about}", "info")
     try:
         card = re.sub(r"\A---\n.*?\n---\n", "", read_text(folder / MODEL_CARD), flags=re.DOTALL)
-        return render("model", card=Markup(_markdown.render(card)), metrics=list(_rows(read_json(folder / METRICS))))
+        return render("model", card=_markdown.render(card), metrics=list(_rows(read_json(folder / METRICS))))
     except InputError as error:
         return notice(error)
 

@@ -41,8 +41,8 @@ def build(models: Models, storage: Storage) -> gr.Blocks:
         planning.listen(page)
         illustrating.listen(page)
 
-        def hand_over(event: gr.EventData) -> tuple[gr.Tabs, str, str]:
-            return gr.Tabs(selected="illustrate"), str(event.recipe), ""
+        def hand_over(event: gr.EventData) -> tuple[gr.Tabs, str, gr.Textbox]:
+            return gr.Tabs(selected="illustrate"), *illustrating.filled_with(str(event.recipe))
 
         handed = planning.result.submit(hand_over, None, [tabs, *illustrating.texts], **PAGE_EVENT)
         illustrating.start_after(handed)

@@ -22,10 +22,6 @@ SHEETS_PER_VISITOR = 20
 SWEEP_SECONDS = 600
 
 
-def token_or_new(token: object) -> str:
-    return token if isinstance(token, str) and re.fullmatch(r"[0-9a-f]{64}", token) else secrets.token_hex(32)
-
-
 @dataclass(frozen=True)
 class Shelf:
     """One visitor's sheets."""
@@ -69,9 +65,9 @@ class Storage:
 
     def shelf(self, token: object) -> Shelf:
         """The token is the only key, and is not itself kept on the server."""
-        if token != token_or_new(token):
+        if not (isinstance(token, str) and re.fullmatch(r"[0-9a-f]{64}", token)):
             raise InputError("The page has not finished loading. Wait a moment, or refresh it.")
-        return Shelf(self._sheets / hashlib.sha256(str(token).encode()).hexdigest())
+        return Shelf(self._sheets / hashlib.sha256(token.encode()).hexdigest())
 
     def is_upload(self, path: str) -> bool:
         return "\0" not in path and os.path.isabs(path) and Path(os.path.realpath(path)).is_relative_to(self.uploads)

@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from engine import parse_recipe
 from tests.samples import FIXTURES, write_video
 from tests.serving import button, chromium, open_tab, serving, visiting
 from tests.stand_ins import RECIPE, differing, pictures_in
@@ -149,9 +150,18 @@ def test_a_cancel_and_a_restart_lose_no_finished_step(app, page):
 
 
 def test_errors_keep_the_text_and_a_download_waits_for_a_yes(app, page):
-    illustrate(page, "https://example.com/soup")
+    open_tab(page, "Illustrate")
+    page.locator("#recipe textarea").fill(RECIPE)
+    button(page, "Check the steps").click()
+    expect(page.locator("#corrected")).to_be_visible()
+    page.locator("#recipe textarea").fill("https://example.com/soup")
+    expect(page.locator("#corrected")).to_be_hidden()
+    button(page, "Illustrate").click()
     expect(page.locator("#remark .error")).to_contain_text("link")
     expect(page.locator("#recipe textarea")).to_have_value("https://example.com/soup")
+    page.locator("#recipe textarea").fill(RECIPE)
+    button(page, "Check the steps").click()
+    expect(page.locator("#corrected textarea")).to_have_value(parse_recipe(RECIPE).to_text())
 
     page.get_by_role("button", name="More options").click()
     page.get_by_role("combobox", name="Painter").click()
@@ -184,6 +194,9 @@ def test_the_video_path(page, tmp_path):
     button(page, "Illustrate this plan").click()
     expect_pictures(page, 3)
     expect(page.locator("#step-3 h3")).to_contain_text("Bake the pizza.")
+    open_tab(page, "Plan")
+    button(page, "Illustrate this plan").click()
+    expect(button(page, "Make pizza")).to_be_visible()  # The first one, now an earlier sheet.
     open_tab(page, "Plan")
     page.get_by_role("button", name="Perform CPR").click()
     expect(page.locator("#plan").get_by_text("not safety guidance")).to_be_visible()
