@@ -73,6 +73,7 @@ def test_a_step_with_nothing_to_see_is_marked():
         ("pan: on", True),
         ("pan: garlic", False),
         ("pan: bacon", False),
+        ("cutting board: onion", False),
         ("pan: [bowl]", False),
         ("pan: oil + onion\n", False),
         ("> Soft onion in a pan.\n", True),
@@ -81,7 +82,15 @@ def test_a_step_with_nothing_to_see_is_marked():
     ],
 )
 def test_the_grammar_allows_only_what_the_first_step_has(line, allowed):
-    assert Grammar(RECIPE, 0, []).can_become(line) == allowed
+    assert Grammar(RECIPE, 0, Ledger()).can_become(line) == allowed
+
+
+def test_a_caption_shows_only_its_own_vessel():
+    ledger = Ledger()
+    ledger.record("", "plate: onion (fried)\npan: garlic (minced)")
+    grammar = Grammar(RECIPE, 1, ledger)
+    assert grammar.can_become("> Minced garlic in a pan.\n")
+    assert not grammar.can_become("> Minced garlic and onions")
 
 
 def test_the_grammar_allows_the_corpus():
@@ -90,7 +99,7 @@ def test_the_grammar_allows_the_corpus():
         ledger = Ledger()
         for index, note in enumerate(example.notes):
             for line in note.splitlines():
-                verdicts.append(Grammar(example.recipe, index, ledger.entities).can_become(f"{line}\n"))
+                verdicts.append(Grammar(example.recipe, index, ledger).can_become(f"{line}\n"))
                 ledger.record("", line)
     assert sum(verdicts) > 0.98 * len(verdicts) > 100
 

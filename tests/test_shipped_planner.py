@@ -10,9 +10,9 @@ from engine import InputError, Planner
 from engine import plan as command
 from engine.data.state_sentences import shipped_tasks
 from engine.planning.observation import observe
-from engine.recipes.painters import load_painter
 from tests.samples import FIXTURES
 
+EXAMPLES = FIXTURES.parent.parent / "demo" / "examples"
 CLIP = FIXTURES / "media" / "baseline_h264.mp4"
 
 
@@ -22,17 +22,13 @@ def planner():
 
 
 @pytest.fixture(scope="module")
-def pictures(tmp_path_factory):
-    folder, painter = tmp_path_factory.mktemp("pictures"), load_painter()
-    captions = {"raw": "Peeled whole raw potatoes on a cutting board.", "done": "Golden French fries on a plate."}
-    for name, caption in captions.items():
-        painter.paint(caption, None, 0).save(folder / f"{name}.png")
-    return folder / "raw.png", folder / "done.png"
+def pictures():
+    return EXAMPLES / "fries-start.jpg", EXAMPLES / "fries-goal.jpg"
 
 
 @pytest.fixture(scope="module")
 def fries(planner, pictures):
-    return planner.plan(*pictures, 3)
+    return planner.plan(*pictures, 4)
 
 
 def test_it_knows_every_task_with_our_sentences(planner):
@@ -44,7 +40,7 @@ def test_it_knows_every_task_with_our_sentences(planner):
 def test_a_plan_has_its_task_steps_and_evidence(fries):
     plan = json.loads(json.dumps(fries.to_dict(), allow_nan=False))
     assert (plan["task"]["id"], plan["unfamiliar"]) == ("coin/MakeFrenchFries", False)
-    assert (len(plan["steps"]), len(plan["mid_states"]), len(plan["alternatives"])) == (3, 2, 3)
+    assert (len(plan["steps"]), len(plan["mid_states"]), len(plan["alternatives"])) == (4, 3, 3)
     assert "fry" in plan["steps"][-1]["name"].lower()
     assert all(plan["probability"] <= step["probability"] <= 1 for step in plan["steps"])
     assert plan["probability"] >= plan["alternatives"][0]["probability"]
@@ -59,7 +55,7 @@ def test_one_picture_as_both_ends_names_its_task(planner, pictures):
 
 def test_images_and_arrays_give_what_paths_give(planner, pictures, fries):
     start, goal = (Image.open(path) for path in pictures)
-    assert planner.plan(start, np.asarray(goal) / 255, 3).to_dict() == fries.to_dict()
+    assert planner.plan(start, np.asarray(goal) / 255, 4).to_dict() == fries.to_dict()
 
 
 def test_an_inferred_plan_does_not_loop(planner, pictures):

@@ -4,7 +4,7 @@ from functools import partial
 
 import regex
 
-from engine.recipes.ledger import Entity
+from engine.recipes.ledger import Entity, Ledger
 from engine.recipes.notation import CAPTION_MARK, FRESH
 from engine.recipes.recipe import Recipe
 from engine.recipes.words import food_words, stem, stems
@@ -14,6 +14,13 @@ MAX_CAPTION_CHARACTERS = 220
 # With one of these, a step can use an ingredient without naming it.
 _COLLECTIVES = set(
     stems("ingredients everything all remaining rest vegetables veggies veg spices herbs season seasoning aromatics")
+)
+_HEATING = set(stems("heat fry cook sauté saute simmer boil bake roast sear soften sweat melt pan skillet pot wok"))
+_CUTTING = set(
+    stems(
+        "cut cutting chop chopping chopped slice slicing sliced dice diced mince minced peel trim grate shred halve "
+        "quarter cube crush carve board rest prepare"
+    )
 )
 _PHRASE = r"\p{Ll}[\p{Ll} '-]{0,30}"
 
@@ -34,19 +41,30 @@ def not_yet_used(recipe: Recipe, index: int) -> list[str]:
 class Grammar:
     """The lines that may come next at step ``index``, given the ledger so far."""
 
-    def __init__(self, recipe: Recipe, index: int, entities: list[Entity], caption_only: bool = False) -> None:
-        early = not_yet_used(recipe, index)
+    def __init__(self, recipe: Recipe, index: int, ledger: Ledger, caption_only: bool = False) -> None:
+        early, said = not_yet_used(recipe, index), set(stems(recipe.steps[index]))
         usable = [item for item in recipe.ingredients if item not in early]
-        known = " ".join(["water", *usable, *recipe.steps[: index + 1], *(entity.name for entity in entities)])
-        self._early_nouns = {stem(noun) for item in early for noun in food_words(item)[-1:]} - set(stems(known))
+        known = " ".join(["water", *usable, *recipe.steps[: index + 1], *(entity.name for entity in ledger.entities)])
+        early_nouns = {stem(noun) for item in early for noun in food_words(item)[-1:]} - set(stems(known))
+        self._unseen = early_nouns | (_nouns_elsewhere(ledger) - said)
+        self._cooking = bool(said & _HEATING) and not said & _CUTTING
         caption = rf"{CAPTION_MARK}[^\n<>\[\]=+|\ufffd]{{8,{MAX_CAPTION_CHARACTERS}}}"
-        lines = [caption] if caption_only else [caption, _change_line(known, entities)]
+        lines = [caption] if caption_only else [caption, _change_line(known, ledger.entities)]
         self._match = partial(regex.compile(f"(?:{'|'.join(lines)})\n", cache_pattern=False).fullmatch, partial=True)
 
     def can_become(self, beginning: str) -> bool:
-        if beginning.startswith(CAPTION_MARK) and self._early_nouns & set(stems(beginning)):
+        if beginning.startswith(CAPTION_MARK) and self._unseen & set(stems(beginning)):
+            return False
+        # Small models like to leave food where it last was.
+        if self._cooking and beginning.startswith("cut"):
             return False
         return self._match(beginning) is not None
+
+
+def _nouns_elsewhere(ledger: Ledger) -> set[str]:
+    """What a photo of the step's vessel cannot show."""
+    here = {word for entity in ledger.entities if entity.location == ledger.vessel for word in stems(entity.name)}
+    return {noun for entity in ledger.entities for noun in stems(entity.name)[-1:]} - here
 
 
 def _change_line(known: str, entities: list[Entity]) -> str:

@@ -38,14 +38,14 @@ class StepState:
 class Ledger:
     def __init__(self) -> None:
         self.entities: list[Entity] = []
-        self._vessel: str | None = None
+        self.vessel: str | None = None
 
     def record(self, text: str, note: str) -> StepState:
         read = read_note(note)
         for change in read.changes:
             self.apply(change)
         visible = read.caption is not None
-        vessel = self._vessel if visible else None
+        vessel = self.vessel if visible else None
         return StepState(text, read.caption or NO_CAPTION, tuple(self.entities), vessel, visible, note)
 
     def apply(self, change: Change) -> None:
@@ -60,7 +60,7 @@ class Ledger:
         # Two portions of one thing in one place are one entity, in its latest state.
         merged = {(stems(e.name), e.location, e.part_of): e for e in self.entities + moved}
         self.entities = list(merged.values())
-        self._vessel = change.place
+        self.vessel = change.place
 
     def _take(self, source: str, change: Change) -> list[Entity]:
         """Remove what ``source`` names from the ledger, a mixture before its parts."""

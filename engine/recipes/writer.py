@@ -63,7 +63,8 @@ class LocalWriter:
         transcript = self._transcript(recipe, states)
         transcript.append(prompt.question(recipe.steps[len(done)]))
         transcript.append(prompt.answer(changes))
-        grammar = Grammar(recipe, len(done), list(ledger.record("", changes).entities), caption_only=True)
+        ledger.record("", changes)
+        grammar = Grammar(recipe, len(done), ledger, caption_only=True)
         line = transcript.write_line(grammar.can_become, MAX_LINE_TOKENS)
         return line.removeprefix(CAPTION_MARK).strip() if line else NOTHING_TO_SEE
 
@@ -97,7 +98,7 @@ class ChatWriter:
             lines, caption = self._ask(recipe, states)
             trial, kept = deepcopy(ledger), []
             for line in map(str.lower, lines):
-                if Grammar(recipe, index, trial.entities).can_become(f"{line}\n"):
+                if Grammar(recipe, index, trial).can_become(f"{line}\n"):
                     kept.append(line)
                     trial.record("", line)
             states.append(ledger.record(recipe.steps[index], "\n".join([*kept, caption])))
@@ -156,7 +157,7 @@ def _write_note(transcript: Transcript, recipe: Recipe, index: int, ledger: Ledg
     lines: list[str] = []
     caption_only = False
     for attempt in range(MAX_CHANGE_LINES + 1):
-        grammar = Grammar(recipe, index, ledger.entities, caption_only or attempt == MAX_CHANGE_LINES)
+        grammar = Grammar(recipe, index, ledger, caption_only or attempt == MAX_CHANGE_LINES)
         line = transcript.write_line(grammar.can_become, MAX_LINE_TOKENS)
         if line and line.startswith(CAPTION_MARK):
             return "".join([*lines, line.rstrip()])
