@@ -79,6 +79,7 @@ def test_a_step_with_nothing_to_see_is_marked():
         ("> Soft onion in a pan.\n", True),
         ("> Soft onion and garlic", False),
         ("> A fried egg", False),
+        ("> Soft onion and garlicky", False),
     ],
 )
 def test_the_grammar_allows_only_what_the_first_step_has(line, allowed):

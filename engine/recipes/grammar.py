@@ -47,18 +47,24 @@ class Grammar:
         known = " ".join(["water", *usable, *recipe.steps[: index + 1], *(entity.name for entity in ledger.entities)])
         early_nouns = {stem(noun) for item in early for noun in food_words(item)[-1:]} - set(stems(known))
         self._unseen = early_nouns | (_nouns_elsewhere(ledger) - said)
+        self._known = set(stems(known))
         self._cooking = bool(said & _HEATING) and not said & _CUTTING
         caption = rf"{CAPTION_MARK}[^\n<>\[\]=+|\ufffd]{{8,{MAX_CAPTION_CHARACTERS}}}"
         lines = [caption] if caption_only else [caption, _change_line(known, ledger.entities)]
         self._match = partial(regex.compile(f"(?:{'|'.join(lines)})\n", cache_pattern=False).fullmatch, partial=True)
 
     def can_become(self, beginning: str) -> bool:
-        if beginning.startswith(CAPTION_MARK) and self._unseen & set(stems(beginning)):
+        if beginning.startswith(CAPTION_MARK) and any(map(self._is_unseen, stems(beginning))):
             return False
         # Small models like to leave food where it last was.
         if self._cooking and beginning.startswith("cut"):
             return False
         return self._match(beginning) is not None
+
+    def _is_unseen(self, word: str) -> bool:
+        """Barred from "melon", a model would write "meloni"."""
+        dodges = word not in self._known and any(len(noun) > 3 and word.startswith(noun) for noun in self._unseen)
+        return dodges or word in self._unseen
 
 
 def _nouns_elsewhere(ledger: Ledger) -> set[str]:
