@@ -4,6 +4,7 @@ from engine.data.recipes import own_recipes
 from engine.evaluation.states import count_right, evaluate_writer, names_too_early
 from engine.recipes.grammar import Grammar
 from engine.recipes.ledger import Entity, Ledger
+from engine.recipes.pronouns import with_pronoun_resolved
 from engine.recipes.recipe import Recipe
 from engine.recipes.words import without_measures
 
@@ -74,6 +75,7 @@ def test_a_step_with_nothing_to_see_is_marked():
         ("pan: garlic", False),
         ("pan: bacon", False),
         ("cutting board: onion", False),
+        ("plate: onion", False),
         ("pan: [bowl]", False),
         ("pan: oil + onion\n", False),
         ("> Soft onion in a pan.\n", True),
@@ -103,6 +105,20 @@ def test_the_grammar_allows_the_corpus():
                 verdicts.append(Grammar(example.recipe, index, ledger).can_become(f"{line}\n"))
                 ledger.record("", line)
     assert sum(verdicts) > 0.98 * len(verdicts) > 100
+
+
+@pytest.mark.parametrize(
+    ("step", "read_as"),
+    [
+        ("Heat the oil and fry it until soft.", "Heat the oil and fry the onion until soft."),
+        ("Beat the eggs and fry them.", "Beat the eggs and fry them."),
+        ("Heat the oil until it shimmers.", "Heat the oil until it shimmers."),
+    ],
+)
+def test_a_pronoun_after_cutting_means_what_was_cut(step, read_as):
+    ledger = Ledger()
+    ledger.record("", "cutting board: onion (diced)")
+    assert with_pronoun_resolved(Recipe(None, "", RECIPE.ingredients, [step]), 0, ledger) == read_as
 
 
 def test_measures_are_left_out_of_the_prompt():

@@ -5,7 +5,7 @@ from functools import partial
 import regex
 
 from engine.recipes.ledger import Entity, Ledger
-from engine.recipes.notation import CAPTION_MARK, FRESH
+from engine.recipes.notation import BOARD, CAPTION_MARK, FRESH
 from engine.recipes.recipe import Recipe
 from engine.recipes.words import food_words, stem, stems
 
@@ -16,12 +16,15 @@ _COLLECTIVES = set(
     stems("ingredients everything all remaining rest vegetables veggies veg spices herbs season seasoning aromatics")
 )
 _HEATING = set(stems("heat fry cook sauté saute simmer boil bake roast sear soften sweat melt pan skillet pot wok"))
-_CUTTING = set(
-    stems(
-        "cut cutting chop chopping chopped slice slicing sliced dice diced mince minced peel trim grate shred halve "
-        "quarter cube crush carve board rest prepare"
-    )
+_CUTTING = (
+    "cut cutting chop chopping chopped slice slicing sliced dice diced mince minced peel trim grate shred halve "
+    "quarter cube crush carve board rest prepare"
 )
+_LIFTING = (
+    "plate platter serve serving aside remove transfer take out off lift drain rest reserve slide keep towel batch"
+)
+# A small model likes to put what it fries back on the board, or on a plate. The step must give it a reason.
+_PLACE_NEEDS = {"cut": set(stems(_CUTTING)), "plat": set(stems(_LIFTING))}
 _PHRASE = r"\p{Ll}[\p{Ll} '-]{0,30}"
 
 
@@ -48,7 +51,8 @@ class Grammar:
         early_nouns = {stem(noun) for item in early for noun in food_words(item)[-1:]} - set(stems(known))
         self._unseen = early_nouns | (_nouns_elsewhere(ledger) - said)
         self._known = set(stems(known))
-        self._cooking = bool(said & _HEATING) and not said & _CUTTING
+        heating = bool(said & _HEATING)
+        self._wrong_places = tuple(place for place, needs in _PLACE_NEEDS.items() if heating and not said & needs)
         caption = rf"{CAPTION_MARK}[^\n<>\[\]=+|\ufffd]{{8,{MAX_CAPTION_CHARACTERS}}}"
         lines = [caption] if caption_only else [caption, _change_line(known, ledger.entities)]
         self._match = partial(regex.compile(f"(?:{'|'.join(lines)})\n", cache_pattern=False).fullmatch, partial=True)
@@ -56,8 +60,7 @@ class Grammar:
     def can_become(self, beginning: str) -> bool:
         if beginning.startswith(CAPTION_MARK) and any(map(self._is_unseen, stems(beginning))):
             return False
-        # Small models like to leave food where it last was.
-        if self._cooking and beginning.startswith("cut"):
+        if beginning.startswith(self._wrong_places):
             return False
         return self._match(beginning) is not None
 
@@ -65,6 +68,19 @@ class Grammar:
         """Barred from "melon", a model would write "meloni"."""
         dodges = word not in self._known and any(len(noun) > 3 and word.startswith(noun) for noun in self._unseen)
         return dodges or word in self._unseen
+
+
+def left_on_board(step: str, ledger: Ledger) -> list[str]:
+    """What a step that only cooks has named, though the ledger still has it on the cutting board."""
+    said = set(stems(step))
+    if ledger.vessel == BOARD or not said & _HEATING or any(said & reasons for reasons in _PLACE_NEEDS.values()):
+        return []
+    cut = (entity.name for entity in ledger.entities if entity.location == BOARD and not entity.part_of)
+    return [name for name in cut if said.intersection(stems(name)[-1:])]
+
+
+def can_become_state(beginning: str) -> bool:
+    return regex.fullmatch(rf" \({_PHRASE}\)\n", beginning, partial=True) is not None
 
 
 def _nouns_elsewhere(ledger: Ledger) -> set[str]:

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 
 NOTHING_TO_SEE = "nothing to see"
 DISCARDED = "discarded"
+BOARD = "cutting board"
 FRESH = "more "
 CAPTION_MARK = "> "
 

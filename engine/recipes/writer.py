@@ -11,9 +11,10 @@ from engine.backbones.chat import ChatModel, load_chat
 from engine.backbones.language import LanguageModel, Transcript
 from engine.errors import InputError, ModelError
 from engine.recipes import prompt
-from engine.recipes.grammar import Grammar
+from engine.recipes.grammar import Grammar, can_become_state, left_on_board
 from engine.recipes.ledger import Ledger, StepState
-from engine.recipes.notation import CAPTION_MARK, NOTHING_TO_SEE, read_line
+from engine.recipes.notation import CAPTION_MARK, NOTHING_TO_SEE
+from engine.recipes.pronouns import with_pronoun_resolved
 from engine.recipes.recipe import Recipe
 from engine.recipes.words import words
 
@@ -54,7 +55,6 @@ class LocalWriter:
             if transcript is None or transcript.length > limit:
                 transcript = self._transcript(recipe, states)
                 limit = transcript.length + MAX_TRANSCRIPT_TOKENS
-            transcript.append(prompt.question(recipe.steps[index]))
             states.append(ledger.record(recipe.steps[index], _write_note(transcript, recipe, index, deepcopy(ledger))))
             yield states[-1]
 
@@ -154,6 +154,8 @@ def _context(recipe: Recipe, states: list[StepState]) -> Iterator[str]:
 
 
 def _write_note(transcript: Transcript, recipe: Recipe, index: int, ledger: Ledger) -> str:
+    step = with_pronoun_resolved(recipe, index, ledger)
+    transcript.append(prompt.question(step))
     lines: list[str] = []
     caption_only = False
     for attempt in range(MAX_CHANGE_LINES + 1):
@@ -165,6 +167,11 @@ def _write_note(transcript: Transcript, recipe: Recipe, index: int, ledger: Ledg
             caption_only = True
             continue
         lines.append(line)
-        for change in read_line(line):
-            ledger.apply(change)
+        ledger.record(step, line)
+        for name in left_on_board(step, ledger):
+            begun = f"{ledger.vessel}: {name}"
+            transcript.append(begun)
+            if state := transcript.write_line(can_become_state, MAX_LINE_TOKENS):
+                lines.append(begun + state)
+                ledger.record(step, begun + state)
     return "".join([*lines, CAPTION_MARK, NOTHING_TO_SEE])
