@@ -17,7 +17,7 @@ from engine.recipes.export import export_as_one_file
 from engine.recipes.parsing import parse_recipe
 from engine.recipes.sheet import Settings, Sheet
 
-RECIPE_EXAMPLES = {"Shakshuka": "shakshuka.txt", "Tomato pasta": "tomato-pasta.txt", "Greek salad": "greek-salad.txt"}
+RECIPE_EXAMPLES = {"Shakshuka": "shakshuka.txt", "Potatoes": "roast-potatoes.txt", "Greek salad": "greek-salad.txt"}
 
 
 class IllustrateTab:

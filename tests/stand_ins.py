@@ -1,5 +1,6 @@
 """Instant models with known answers, for testing everything around the real ones."""
 
+import time
 import zlib
 from threading import Event
 from types import SimpleNamespace
@@ -54,12 +55,13 @@ class Painter:
     """A colour that depends on every argument. Clear ``may_paint`` to hold it at captions that have ``hold_at``."""
 
     def __init__(self, name="builtin"):
-        self.name, self.hold_at, self.may_paint = name, "", Event()
+        self.name, self.hold_at, self.may_paint, self.seconds = name, "", Event(), 0
         self.may_paint.set()
 
     def paint(self, caption, previous, seed):
         if self.hold_at in caption:
             assert self.may_paint.wait(60)
+        time.sleep(self.seconds)
         colour = zlib.crc32(f"{caption} {seed}".encode() + (previous.tobytes() if previous else b""))
         return Image.new("RGB", (128, 128), f"#{colour % 2**24:06x}")
 

@@ -130,7 +130,7 @@ def test_a_cancel_and_a_restart_lose_no_finished_step(app, page):
     expect(page.locator("#step-4 img")).to_have_count(0)
     with page.expect_response("**/queue/join*"):
         page.locator("#sheet").get_by_role("button", name="Cancel").click()
-    page.wait_for_timeout(500)  # For the queue to pick the request up.
+    painter.seconds = 1  # So that the sheet cannot finish before the request leaves the queue.
     painter.may_paint.set()
     expect(button(page, "Continue")).to_be_visible()
     kept = pictures_in(latest_folder(app))

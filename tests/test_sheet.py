@@ -55,6 +55,18 @@ def test_the_caption_follows_the_ledger(sheet):
     assert state_of("onion", update.step) == "golden"
 
 
+def test_a_new_caption_keeps_what_the_step_did_in_other_places(sheet):
+    editing.redraw(sheet, 5, Painter(), changes="plate: bacon (crisp)\nskillet: onion (golden)")
+    step = editing.redraw(sheet, 5, Painter(), Writer(), caption=CHARRED).step
+    assert (state_of("bacon", step), state_of("onion", step)) == ("crisp", "charred")
+
+
+def test_a_caption_that_misses_the_correction_gives_way_to_plain_words(sheet):
+    stubborn = SimpleNamespace(caption=lambda *_: "Softened onion in a skillet.")
+    update = editing.redraw(sheet, 5, Painter(), stubborn, changes="skillet: [skillet] + leek = hash (charred)")
+    assert update.caption == "Charred hash with leek in the skillet."
+
+
 def test_when_both_are_edited_both_are_kept(sheet):
     update = editing.redraw(sheet, 5, Painter(), Writer(), caption=CHARRED, changes="skillet: onion (black)")
     assert (update.caption, state_of("onion", update.step)) == (CHARRED, "black")

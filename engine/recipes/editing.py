@@ -9,10 +9,11 @@ from engine.media.source import Source, read_picture
 from engine.recipes.drawing import Update, draw, earlier_in_vessel, picture_update
 from engine.recipes.history import remember, undo, undoable
 from engine.recipes.ledger import NO_CAPTION
-from engine.recipes.notation import CAPTION_MARK, NOTHING_TO_SEE, read_line
+from engine.recipes.notation import CAPTION_MARK, FRESH, NOTHING_TO_SEE, read_line
 from engine.recipes.painters import Painter
-from engine.recipes.recipe import one_line
+from engine.recipes.recipe import Recipe, one_line
 from engine.recipes.sheet import Sheet, SheetStep
+from engine.recipes.words import stems
 
 if TYPE_CHECKING:
     from engine.recipes.writer import Writer
@@ -128,12 +129,36 @@ def _corrected_note(
     if (caption, changes) == (step.caption, old_changes):
         return None
     if writer and changes == old_changes:
-        # The writer reads the caption as if it were the step.
-        steps = [caption if at == index else text for at, text in enumerate(sheet.recipe.steps)]
-        changes = change_lines(next(writer.write(replace(sheet.recipe, steps=steps), done)).note) or old_changes
+        written = change_lines(next(writer.write(_reworded(sheet.recipe, index, caption), done)).note)
+        changes = _with_other_places(written, old_changes) if written else old_changes
     elif writer and changes and caption == step.caption:
-        caption = writer.caption(sheet.recipe, done, changes)
+        caption = _caption_for(sheet, index, writer, changes)
     return f"{changes}\n{CAPTION_MARK}{NOTHING_TO_SEE if caption == NO_CAPTION else caption}".lstrip()
+
+
+def _reworded(recipe: Recipe, index: int, text: str) -> Recipe:
+    """The writer reads the correction in place of the step, or it would follow the step and repeat itself."""
+    return replace(recipe, steps=[text if at == index else step for at, step in enumerate(recipe.steps)])
+
+
+def _caption_for(sheet: Sheet, index: int, writer: "Writer", changes: str) -> str:
+    """The writer's caption or, if that misses the correction, the pictured line in plain words."""
+    pictured = read_line(changes.splitlines()[-1])
+    foods = []
+    for change in pictured:
+        sources = " and ".join(source.removeprefix(FRESH) for source in change.sources if not source.startswith("["))
+        foods.append(f"{change.state or ''} {' with '.join(filter(None, (change.mixture, sources))) or 'food'}")
+    plain = one_line(f"{' and '.join(foods)} in the {pictured[0].place}.")
+    caption = writer.caption(_reworded(sheet.recipe, index, f"Put the {plain}"), _notes_before(sheet, index), changes)
+    corrected = set(stems(plain)) & set(stems(changes)) - set(stems(change_lines(sheet.steps[index].note)))
+    return caption if corrected <= set(stems(caption)) else plain.capitalize()
+
+
+def _with_other_places(written: str, old_changes: str) -> str:
+    """A caption shows one vessel, so what the step did elsewhere still holds."""
+    places = {line.partition(":")[0] for line in written.splitlines()}
+    elsewhere = [line for line in old_changes.splitlines()[:-1] if line.partition(":")[0] not in places]
+    return "\n".join([*elsewhere, written])
 
 
 def _checked_caption(caption: str) -> str:
