@@ -1,6 +1,7 @@
 """Score checkpoints on held-out data."""
 
 import json as json_format
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal
 
@@ -104,7 +105,7 @@ def _report(result: dict[str, Any], json: bool) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    commands = {"planner": planner, "illustrator": illustrator, "prompts": prompts}
+    commands: dict[str, Callable[..., None]] = {"planner": planner, "illustrator": illustrator, "prompts": prompts}
     tyro.extras.subcommand_cli_from_dict(
         commands, prog="python -m engine.evaluate", description=__doc__, args=arguments
     )

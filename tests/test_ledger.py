@@ -2,11 +2,11 @@ import pytest
 
 from engine.data.recipes import own_recipes
 from engine.evaluation.states import count_right, evaluate_writer, names_too_early
-from engine.recipes.grammar import Grammar
+from engine.recipes.grammar import Grammar, not_yet_used
 from engine.recipes.ledger import Entity, Ledger
 from engine.recipes.pronouns import with_pronoun_resolved
 from engine.recipes.recipe import Recipe
-from engine.recipes.words import without_measures
+from engine.recipes.words import stems, without_measures
 
 RECIPE = Recipe(
     "Eggs",
@@ -88,6 +88,11 @@ def test_the_grammar_allows_only_what_the_first_step_has(line, allowed):
     assert Grammar(RECIPE, 0, Ledger()).can_become(line) == allowed
 
 
+def test_olives_do_not_bring_in_the_olive_oil():
+    salad = Recipe(None, "", ["olives", "olive oil"], ["Put the olives in a bowl.", "Pour on the oil."])
+    assert not_yet_used(salad, 0) == ["olive oil"]
+
+
 def test_a_caption_shows_only_its_own_vessel():
     ledger = Ledger()
     ledger.record("", "plate: onion (fried)\npan: garlic (minced)")
@@ -143,3 +148,8 @@ def test_the_labels_score_full_marks_against_themselves():
     states = [ledger.record("", note) for note in example.notes]
     result = evaluate_writer(lambda recipe: states, [example])
     assert (result["f1"], result["state_f1"]) == (100, 100)
+
+
+@pytest.mark.parametrize("pair", ["olive olives", "leaf leaves", "cookie cookies", "berry berries", "tomato tomatoes"])
+def test_a_singular_and_its_plural_are_one_name(pair):
+    assert len(set(stems(pair))) == 1

@@ -109,6 +109,16 @@ def test_the_checkpoint_plans_from_pixels_and_infers_the_length(checkpoint):
     assert len(plan.mid_states) == 2
 
 
+def test_a_checkpoint_of_an_unnamed_encoder_plans_from_features_only(checkpoint, tmp_path):
+    config = shutil.copytree(checkpoint, tmp_path / "copy") / "config.json"
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"encoder": None}))
+    planner, ends = Planner.load(config.parent), [swatch("red"), swatch("yellow")]
+    plan = planner.plan_features(*ColourEncoder().encode_images(ends), 3)
+    assert ([step.name for step in plan.steps], len(plan.goal_states)) == (ORDERS["paint"][:3], 5)
+    with pytest.raises(InputError, match="unnamed encoder"):
+        planner.plan(*ends)
+
+
 def test_one_video_with_two_times(checkpoint, data):
     plan = Planner.load(checkpoint).plan(data.parent / "videos" / "paint4.mp4", start_time=10, goal_time=21)
     assert [step.name for step in plan.steps] == ["orange", "yellow"]

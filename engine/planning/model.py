@@ -140,7 +140,7 @@ class PlanningModel(nn.Module):
         stored = checkpoint.read_config(folder, KIND)
         with checkpoint.opening(folder):
             settings = {key: value for key, value in stored.items() if key not in ("format", "kind")}
-            config = PlannerConfig(**settings | {"architecture": Architecture(**settings["architecture"])})
+            config = PlannerConfig(Architecture(**settings.pop("architecture")), **settings)
             model = cls(config, Vocabulary(read_sentences(Path(folder) / VOCABULARY)))
             model.load_state_dict(load_file(Path(folder) / WEIGHTS))
         return model.eval().requires_grad_(False)

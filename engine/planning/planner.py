@@ -6,7 +6,9 @@ from itertools import pairwise
 from numbers import Integral
 from typing import Any, Self
 
+import numpy as np
 import torch
+from numpy.typing import ArrayLike
 from torch import Tensor
 from torch.nn.functional import normalize
 
@@ -26,21 +28,23 @@ OWN_TASK = NamedTask("own/steps", "Your own steps", 1.0)
 
 
 class Planner:
-    def __init__(self, model: PlanningModel, encoder: Encoder) -> None:
+    def __init__(self, model: PlanningModel) -> None:
         self.model = model
-        self.encoder = encoder
         self._sentences = model.network.project_sentences()
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str] | None = None) -> Self:
         """The shipped checkpoint, or one that ``python -m engine.train planner`` wrote."""
-        model = PlanningModel.load(checkpoint.shipped(KIND) if folder is None else folder)
-        if model.config.encoder is None:
+        return cls(PlanningModel.load(checkpoint.shipped(KIND) if folder is None else folder))
+
+    @property
+    def encoder(self) -> Encoder:
+        if self.model.config.encoder is None:
             raise ModelError(
-                f"{folder} was trained on features of an unnamed encoder, so it cannot read pictures. "
-                "Name the encoder in the data folder's data.json, and train again."
+                "This checkpoint was trained on features of an unnamed encoder, so it cannot read pictures. "
+                "Use plan_features, or name the encoder in the data folder's data.json and train again."
             )
-        return cls(model, load_encoder(model.config.encoder))
+        return load_encoder(self.model.config.encoder)
 
     @torch.no_grad()
     def plan(
@@ -78,6 +82,15 @@ class Planner:
         return (
             self._plan_own(own, features, constraints, seen) if own else self._plan_known(features, constraints, seen)
         )
+
+    @torch.no_grad()
+    def plan_features(self, start: ArrayLike, goal: ArrayLike, horizon: int | None = None) -> Plan:
+        """The same from two feature vectors of the checkpoint's own encoder, such as S3D."""
+        width, rows = self.model.config.feature_width, [np.asarray(start), np.asarray(goal)]
+        if any(row.shape != (width,) or row.dtype.kind not in "fiu" or not np.isfinite(row).all() for row in rows):
+            raise InputError(f"The start and the goal must each be {width} finite numbers.")
+        features = torch.from_numpy(np.stack(rows).astype(np.float32))
+        return self._plan_known(features, Constraints(horizon), [Observation(), Observation()])
 
     def _own_steps(self, steps: Any) -> list[str]:
         return clean_steps(steps)
@@ -126,7 +139,7 @@ class Planner:
         if self.model.config.trained_on != "sentences":
             return False
         pictured = features[[bool(observation.frames) for observation in seen]]
-        return bool(self.model.familiarity(pictured).min() < self.model.matcher.familiar_above)
+        return bool((self.model.familiarity(pictured) < self.model.matcher.familiar_above).any())
 
     def _plan_own(self, own: list[str], features: Tensor, constraints: Constraints, seen: list[Observation]) -> Plan:
         texts = self.encoder.encode_texts(own)

@@ -34,9 +34,12 @@ def not_yet_used(recipe: Recipe, index: int) -> list[str]:
     if _COLLECTIVES & set(stems(recipe.steps[index])):
         return []
     later = set(stems(" ".join(recipe.steps[index + 1 :])))
-    named = [
-        (item, {stem(word) for word in food_words(item) if len(word) > 2} - {"and"}) for item in recipe.ingredients
+    names = [
+        [stem(word) for word in food_words(item) if len(word) > 2 and word != "and"] for item in recipe.ingredients
     ]
+    nouns = {name[-1] for name in names if name}
+    # Where olives are an ingredient, they are not a mention of the olive oil.
+    named = [(item, set(name) - nouns | set(name[-1:])) for item, name in zip(recipe.ingredients, names, strict=True)]
     # By substring, so that "breadcrumbs" in a step is the list's "bread crumbs".
     return [item for item, name in named if name & later and not any(word in so_far for word in name)]
 
@@ -90,7 +93,7 @@ def _nouns_elsewhere(ledger: Ledger) -> set[str]:
 
 
 def _change_line(known: str, entities: list[Entity]) -> str:
-    word = f"(?:{'|'.join(sorted(set(stems(known))))})(?:s|es|ies|ves|y|e|fe?)?"
+    word = f"(?:{'|'.join(sorted(set(stems(known))))})(?:s|es|ies?|ves?|y|e|fe?)?"
     contents = "".join(rf"|\[{regex.escape(place)}\]" for place in sorted({entity.location for entity in entities}))
     source = f"(?:(?:{FRESH})?{word}(?:[ '-]{word}){{0,3}}{contents})"
     state = rf" \({_PHRASE}\)"

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import replace
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -53,6 +54,8 @@ IMAGINED_WINDOWS = 40
 
 def train_planner(options: PlannerOptions, run: Run) -> None:
     data, paper = PlannerData.open(options.data), options.preset == "paper"
+    if paper and not data.has_features:
+        raise InputError(f"The paper preset needs video features, and {options.data} has no features folder.")
     vocabulary = vocabulary_for(data)
     training, validation = (
         Segments.of([video for video in data.videos if video.split == split], vocabulary) for split in ("train", "val")
@@ -97,7 +100,11 @@ def train_planner(options: PlannerOptions, run: Run) -> None:
     objective.settings = (
         f"{replace(config, command='')} {options.alignment} {hashlib.sha256(contents.encode()).hexdigest()}"
     )
-    changes = {"epochs": options.epochs, "learning_rate": options.learning_rate, "batch_size": options.batch_size}
+    changes: dict[str, Any] = {
+        "epochs": options.epochs,
+        "learning_rate": options.learning_rate,
+        "batch_size": options.batch_size,
+    }
     schedule = replace(SCHEDULES[options.preset], **{key: value for key, value in changes.items() if value is not None})
     if not fit(objective, schedule, run):
         return
