@@ -1,71 +1,125 @@
 """The shipped planner against its plain encoder on real pictures: naming tasks, noticing strangers, and own steps."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import torch
 import tyro
 from scipy.stats import mannwhitneyu
+from torch import Tensor
 
-from engine import Planner
-from engine.data.embeddings import embed_photos, embed_texts
+from engine import Planner, read_frames
+from engine.data.embeddings import embed_texts
+from engine.data.folder import PlannerData
+from engine.data.pairs import Pairs, read_pairs
+from engine.data.shipped_data import PAIRS
 from engine.files import read_json_lines
-from engine.planning.own_steps import best_stretches
+from engine.planning.own_steps import best_chains, best_stretches, end_scores
 from engine.planning.search import Constraints, search
+from engine.training.planner.sentences import fit_stages
+
+FRAME_PAIRS = [(0, 1), (1, 2), (0, 2)]
+CHOSEN_ON, FOLDS = 180, 5
 
 
-def stills(planner: Planner, folder: Path) -> None:
-    """Each picture is named for its COIN task, and is both the start and the goal."""
-    model, paths = planner.model, sorted(folder.glob("*.jpg"))
-    frames = embed_photos(planner.encoder, paths)
-    true = [model.vocabulary.find_task(f"coin/{path.stem}") for path in paths]
-    found = [search(model, model.read(frame.expand(1, 2, -1)), Constraints()) for frame in frames]
-    plain = (frames @ model.matcher.titles.T).argmax(1).tolist()
-    for name, guesses in (("Planner", [each.task for each in found]), ("Encoder against task names", plain)):
-        wrong = [
-            f"{path.stem} as {model.vocabulary.tasks[a].id}"
-            for path, a, b in zip(paths, guesses, true, strict=True)
-            if a != b
-        ]
-        print(f"{name}: {len(paths) - len(wrong)} of {len(paths)}. Wrong: {', '.join(wrong)}")
-    print(
-        f"Mean probability of the named task: {np.mean([float(each.task_probabilities.max()) for each in found]):.2f}"
-    )
-
-    familiar, threshold = model.familiarity(frames), model.matcher.familiar_above
-    similarity = (frames @ model.network.embeddings.mT).amax(-1).T  # [pictures, C]
-    own = torch.tensor(model.vocabulary.task_of) == torch.tensor(true)[:, None]
-    strange = similarity.masked_fill(own, -1).amax(1)
-    area = mannwhitneyu(familiar, strange).statistic / len(paths) ** 2
-    print(
-        f"With its task's sentences held out: AUROC {area:.2f}, {int((strange < threshold).sum())} flagged. "
-        f"With them: {int((familiar < threshold).sum())} flagged."
-    )
+def encoded(planner: Planner, paths: list[Path]) -> Tensor:
+    """Afresh, so that the figures are those of this machine's precision."""
+    return planner.encoder.encode_images([read_frames(path, [0])[0] for path in paths])[:, None].expand(-1, 2, -1)
 
 
-def spans(planner: Planner, folder: Path, count: int) -> None:
-    """Two frames of a video, and its steps between those of its two neighbours. The length is not given."""
-    videos, right = list(read_json_lines(folder / "index.jsonl"))[:count], 0
+def name_tasks(planner: Planner, label: str, ends: Tensor, true: Tensor) -> None:
+    """``true`` is [pairs, tasks]."""
+    model = planner.model
+    found = [search(model, model.read(pair[None]), Constraints()) for pair in ends]
+    right = np.array([bool(tasks[each.task]) for tasks, each in zip(true, found, strict=True)])
+    plain = true.gather(1, (ends.mean(1) @ model.matcher.titles.T).argmax(1, keepdim=True))
+    sure = np.array([float(each.task_probabilities[each.task]) for each in found])
+    bins = np.minimum((5 * sure).astype(int), 4)
+    error = np.abs(np.bincount(bins, sure - right)).sum() / len(sure)
+    print(f"{label}: {right.sum()} of {len(ends)}, and the encoder {int(plain.sum())}.", end=" ")
+    print(f"Mean probability {sure.mean():.2f}, calibration error {error:.2f}.")
+
+
+def notice_strangers(planner: Planner, label: str, ends: Tensor, true: Tensor, others: dict[str, Tensor]) -> None:
+    judge = planner.model.familiarity
+    assert judge is not None
+    familiar = judge.scores(ends)
+    held_out = [replace(judge, known=judge.known[~tasks]).scores(pair) for pair, tasks in zip(ends, true, strict=True)]
+    print(f"{label}: {(familiar < judge.threshold).float().mean():.0%} flagged.")
+    for name, scores in {
+        "own task held out": torch.stack(held_out),
+        **{k: judge.scores(v) for k, v in others.items()},
+    }.items():
+        area = mannwhitneyu(familiar, scores).statistic / len(familiar) / len(scores)
+        flagged = (scores < judge.threshold).float().mean()
+        print(f"  Against {len(scores)} with {name}: AUROC {area:.2f}, {flagged:.0%} flagged")
+
+
+def spans(planner: Planner, data: Path, pairs: Pairs) -> None:
+    """Two frames of a video, and its steps between those of its two neighbours. The length is not given.
+
+    The stage map is fitted again without each fifth of the videos, so none is scored by a map that saw it.
+    """
+    videos, results = list(read_json_lines(data / PAIRS)), []
+    embed_texts(planner.encoder, [step for video in videos for step in video["all_steps"]])
+    folds = pairs.videos * FOLDS // len(videos)
+    maps = [
+        fit_stages(*(part[folds != fold] for part in (pairs.frames, pairs.captions, pairs.videos)))
+        for fold in range(FOLDS)
+    ]
     for number, video in enumerate(videos):
         before, after = videos[number - 1], videos[(number + 1) % len(videos)]
-        paths = [folder / video["frames"][at] for at in [(0, 1), (1, 2), (0, 2)][number % 3]]
-        start, goal = (len(before["all_steps"]) + int(path.stem.rpartition("_")[2]) for path in paths)
         texts = embed_texts(planner.encoder, before["all_steps"] + video["all_steps"] + after["all_steps"])
-        [(path, _)] = best_stretches(embed_photos(planner.encoder, paths), texts, None, frozenset(), 1).paths
-        right += path == list(range(start, goal + 1))
-    print(f"Own steps: {right} of {len(videos)} spans exactly right")
+        places = [len(before["all_steps"]) + int(Path(frame).stem.rpartition("_")[2]) for frame in video["frames"]]
+        for turn, (start, goal) in enumerate(FRAME_PAIRS):
+            frames, true = pairs.frames[pairs.videos == number][[start, goal]], range(places[start], places[goal] + 1)
+            ends, likeness = (
+                end_scores(frames, texts, maps[number * FOLDS // len(videos)]),
+                float(frames[0] @ frames[1]),
+            )
+            ours, plain, skills = (
+                decode(*scores, None, frozenset(), 1).paths[0][0]
+                for decode, scores in (
+                    (best_stretches, (ends, likeness)),
+                    (best_stretches, (end_scores(frames, texts, None), 1.0)),
+                    (best_chains, (ends, likeness)),
+                )
+            )
+            overlap = len({*skills} & {*true}) / len({*skills} | {*true})
+            results.append((number, turn == number % 3, ours == [*true], plain == [*true], overlap))
+    table = np.array(results, float)
+    for name, rows in (
+        ("by turns", table[:, 1] == 1),
+        (f"past the first {CHOSEN_ON} videos", table[:, 0] >= CHOSEN_ON),
+    ):
+        ours_right, plain_right, iou = 100 * table[rows, 2:].mean(0)
+        print(
+            f"Own steps, {rows.sum()} spans {name}: {ours_right:.1f}, plain {plain_right:.1f}; unordered IoU {iou:.1f}"
+        )
 
 
-def main(coin_stills: Path, youcook2: Path, videos: int = 180) -> None:
+def main(coin_stills: Path, data: Path, unrelated: Path) -> None:
     """
     Args:
         coin_stills: Pictures named <COIN task>.jpg.
-        youcook2: Holds index.jsonl and its frames.
-        videos: How many of its videos the span test uses.
+        data: The folder that `engine.prepare vocabulary` wrote.
+        unrelated: Pictures of no procedure at all.
     """
-    planner = Planner.load()
-    stills(planner, coin_stills)
-    spans(planner, youcook2, videos)
+    planner, paths = Planner.load(), sorted(coin_stills.glob("*.jpg"))
+    tasks = planner.model.vocabulary.tasks
+    stills, strangers = encoded(planner, paths), {"no procedure": encoded(planner, sorted(unrelated.iterdir()))}
+    shown = torch.tensor([[task.id == f"coin/{path.stem}" for task in tasks] for path in paths])
+    name_tasks(planner, "Stills", stills, shown)
+    notice_strangers(planner, "Stills", stills, shown, strangers)
+
+    pairs = read_pairs(PlannerData.open(data), planner.model.vocabulary, planner.encoder)
+    rows = torch.arange(len(pairs.frames)).view(-1, 3)[:, FRAME_PAIRS].flatten(0, 1)
+    ends, dishes = pairs.frames[rows], pairs.tasks[rows[:, 0]]
+    known = dishes.any(1)
+    name_tasks(planner, "YouCook2", ends[known], dishes[known])
+    notice_strangers(planner, "YouCook2", ends[known], dishes[known], strangers | {"another dish": ends[~known]})
+    spans(planner, data, pairs)
 
 
 if __name__ == "__main__":

@@ -60,6 +60,9 @@ class Endpoints:
         exclude: list[str] | None = None,
         repeats: bool = True,
         planner: str | None = None,
+        done: list[str] | None = None,
+        ordered: bool = True,
+        sentences: bool = False,
     ) -> Json:
         """Give the steps between an uploaded start and goal, or between two times of one video."""
         return self._models.plan(
@@ -73,6 +76,9 @@ class Endpoints:
             goal_text=goal_text,
             exclude=exclude or (),
             repeats=repeats,
+            done=done or (),
+            ordered=ordered,
+            sentences=sentences,
         ).to_dict()
 
     def describe(self, recipe: str) -> list[Json]:

@@ -61,7 +61,7 @@ class IllustrateTab:
             self._painter = gr.Dropdown(
                 self._models.offer.painters,
                 label="Painter",
-                info="For larger pictures, start the app with --painter sd-turbo or --painter flux2-klein.",
+                info="tokens is the recipe paper's method. sd-turbo and flux2-klein are larger, and need a download.",
             )
             self._seed = gr.Number(0, label="Seed", info="Another seed gives other pictures.", precision=0)
             self._step_by_step = gr.Checkbox(True, label="Continue each vessel's previous picture")

@@ -18,7 +18,7 @@ from engine.files import read_json
 from engine.planning.result import Plan
 from engine.recipes.illustrator import Illustrator
 from engine.recipes.ledger import StepState
-from engine.recipes.painters import DownloadNeeded, Painter, load_painter
+from engine.recipes.painters import DownloadNeeded, Painter, Scene, load_painter
 from engine.recipes.recipe import Recipe
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class Loaders:
         from engine.api import Planner
 
         planner = Planner.load(folder)
-        planner.encoder.encode_texts([""])  # The encoder loads on first use.
+        planner.encoder.encode_images([Image.new("RGB", (32, 32))])  # The encoder loads on first use.
         return planner
 
     def writer(self, name: str, endpoint: str | None) -> "Writer":
@@ -164,6 +164,6 @@ class _SharedPainter:
         with self.models.turn():
             self.loaded()
 
-    def paint(self, caption: str, previous: Image.Image | None, seed: int) -> Image.Image:
+    def paint(self, caption: str, previous: Image.Image | None, seed: int, scene: Scene | None = None) -> Image.Image:
         with self.models.turn():
-            return self.loaded().paint(caption, previous, seed)
+            return self.loaded().paint(caption, previous, seed, scene)

@@ -7,7 +7,8 @@ from typing import Self
 
 from engine.checkpoint import CONFIG, read_config, shipped
 from engine.errors import InputError
-from engine.recipes.painters import BUILTIN, PRESETS
+from engine.recipes.painters import BUILTIN, LARGE, PRESETS, SHIPPED, painter_folder
+from engine.recipes.painters.presets import has_large_gpu
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Offer:
             read_config(folder, "planner")
             name = folder.resolve().name
             named[f"{name} ({number})" if name in (*named, BUILTIN) else name] = folder
-        every_painter = list(dict.fromkeys([*painters, BUILTIN]))
+        every_painter = list(dict.fromkeys([*painters, *([LARGE] if has_large_gpu() else []), *SHIPPED, *PRESETS]))
         return cls(named | {BUILTIN: shipped("planner")}, writer or BUILTIN, endpoint, every_painter)
 
     def planner(self, name: str | None) -> str:
@@ -48,7 +49,7 @@ class Offer:
         folders: dict[tuple[str, str], Path] = {("planner", name): folder for name, folder in self.planners.items()}
         folders["writer", self.writer] = shipped("illustrator") if self.writer == BUILTIN else Path(self.writer)
         for name in self.painters:
-            folders["painter", name] = shipped("decoder") if name == BUILTIN else Path(name)
+            folders["painter", name] = painter_folder(name)
         return {
             (role, name): folder if name not in PRESETS and (folder / CONFIG).is_file() else None
             for (role, name), folder in folders.items()

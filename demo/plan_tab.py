@@ -27,13 +27,17 @@ MAX_HORIZON = 25
 
 
 def plan_html(plan: Plan) -> str:
-    own = plan.task.id.startswith("own/")
+    own = plan.is_own
     recipe = as_recipe(plan).to_text() if own or is_cooking(plan) else None
     return render("plan", plan=plan, own=own, cooking=is_cooking(plan) and not plan.unfamiliar, recipe=recipe)
 
 
 def _cover(example: str) -> Image.Image:
     return observe(EXAMPLES / example, "goal").frames[-1].resize((48, 48))
+
+
+def _lines(text: str | None) -> list[str]:
+    return [line for line in (text or "").splitlines() if line.strip()]
 
 
 class PlanTab:
@@ -54,10 +58,16 @@ class PlanTab:
     def _add_options(self) -> None:
         with gr.Accordion("Your own steps", open=False) as self._own_box:
             self._own = gr.Textbox(
-                label="Steps, in order",
+                label="Steps",
                 info="One a line, or a whole recipe. The plan is the stretch of them between your two pictures.",
                 lines=5,
                 elem_id="own-steps",
+            )
+            self._ordered = gr.Checkbox(
+                True, label="They are in order", info="Otherwise they are skills to choose from."
+            )
+            self._sentences = gr.Checkbox(
+                False, label="Write state sentences", info="Slow the first time, and downloads 0.7 GB."
             )
         with gr.Accordion("More options", open=False):
             self._horizon = gr.Dropdown(
@@ -67,7 +77,8 @@ class PlanTab:
             )
             self._task = gr.Dropdown([ANY_TASK], value="", label="Task", allow_custom_value=True)
             self._goal_text = gr.Textbox(label="Goal in words", info="In place of a goal picture.")
-            self._exclude = gr.Textbox(label="Steps done or forbidden", info="One a line, as a plan shows it.", lines=2)
+            self._done = gr.Textbox(label="Steps already done", info="One a line, as a plan shows it.", lines=2)
+            self._exclude = gr.Textbox(label="Forbidden steps", lines=2)
             self._repeats = gr.Checkbox(True, label="A step may come twice")
             planners = list(self._models.offer.planners)
             self._planner = gr.Dropdown(planners, label="Planner", info="The Models tab describes each one.")
@@ -76,6 +87,7 @@ class PlanTab:
         moments = self._moments
         moments.listen()
         options = [self._horizon, self._task, self._own, self._goal_text, self._exclude, self._repeats]
+        options += [self._done, self._ordered, self._sentences]
         planning = {
             "fn": self._plan,
             "inputs": [self._planner, *moments.files, *moments.times, *options],
@@ -110,7 +122,7 @@ class PlanTab:
 
     def _example(self, event: gr.EventData) -> list[Any]:
         start, goal = (name and str(EXAMPLES / name) for name in PLAN_EXAMPLES[event.name])
-        return [start, goal, *self._moments.views_of(start, goal), 0, "", "", "", "", True]
+        return [start, goal, *self._moments.views_of(start, goal), 0, "", "", "", "", True, "", True, False]
 
     def _plan(
         self,
@@ -125,21 +137,27 @@ class PlanTab:
         goal_text: str | None,
         exclude: str | None,
         repeats: bool,
+        finished: str | None,
+        ordered: bool,
+        sentences: bool,
     ) -> Iterator[tuple[str, gr.Button]]:
         yield notice("Reading the pictures and planning…", "working"), gr.Button(interactive=True)
-        done = gr.Button(interactive=False)
+        done, own = gr.Button(interactive=False), (own or "").strip() or None
         try:
             plan = self._models.plan(
                 planner,
                 *(file and self._storage.upload(file) for file in (start, goal)),
                 horizon or None,
                 task or None,
-                (own or "").strip() or None,
+                own,
                 start_time=start_time,
                 goal_time=goal_time,
                 goal_text=(goal_text or "").strip() or None,
-                exclude=[line for line in (exclude or "").splitlines() if line.strip()],
+                exclude=_lines(exclude),
                 repeats=repeats,
+                done=_lines(finished),
+                ordered=ordered or not own,
+                sentences=sentences and bool(own),
             )
             yield plan_html(plan), done
         except InputError as error:

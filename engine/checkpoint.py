@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.errors import ModelError
-from engine.files import read_json, write_json
+from engine.files import read_json, write_json, write_text, writing_to
 
 FORMAT_VERSION = 1
 CONFIG = "config.json"
@@ -20,6 +20,11 @@ def shipped(kind: str) -> Path:
     """The checkpoint that comes with Statewise: inside the package in a wheel, beside it in a clone."""
     package = Path(__file__).parent
     return (package if (package / "checkpoints").is_dir() else package.parent) / "checkpoints" / kind
+
+
+def kind_of(folder: Path) -> str:
+    config = read_json(folder / CONFIG)
+    return str(config.get("kind")) if isinstance(config, dict) else ""
 
 
 def read_config(folder: str | os.PathLike[str], kind: str) -> dict[str, Any]:
@@ -55,10 +60,11 @@ def saving(folder: Path, kind: str, config: dict[str, Any], metrics: dict[str, A
     """
     staging = folder / ".saving"
     shutil.rmtree(staging, ignore_errors=True)
-    staging.mkdir(parents=True)
-    yield staging
+    with writing_to(folder):
+        staging.mkdir(parents=True)
+        yield staging
     write_json(staging / METRICS, metrics)
-    (staging / MODEL_CARD).write_text(card, encoding="utf-8")
+    write_text(staging / MODEL_CARD, card)
     write_json(staging / CONFIG, {"format": FORMAT_VERSION, "kind": kind, **config})
     (folder / CONFIG).unlink(missing_ok=True)
     files = [file for file in staging.rglob("*") if file.is_file()]

@@ -7,3 +7,7 @@ class InputError(ValueError):
 
 class ModelError(InputError):
     """A model or checkpoint cannot be fetched, opened or run."""
+
+
+class DiskFull(InputError, OSError):
+    """Nothing more can be written. What was saved before is whole."""

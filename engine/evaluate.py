@@ -1,13 +1,16 @@
 """Score checkpoints on held-out data."""
 
 import json as json_format
+import random
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
 import tyro
 
 from engine.command import run
+from engine.errors import InputError
 
 Split = Literal["train", "val", "test"]
 
@@ -61,19 +64,85 @@ def illustrator(
 
     Args:
         data: A folder with one or more recipes.jsonl, labelled in place or by the shipped corpus.
+            With pizzacommonsense_val.jsonl in it, what each step produces is scored against that.
         checkpoint: An illustrator checkpoint, or a language model to prompt. Without it, the shipped one.
         json: Print one JSON object.
         text_alone: Score the baseline that only looks for names in each step's text.
         limit: Score only the first so many recipes.
     """
+    from engine.data.people import PIZZA_VALIDATION, read_pizza
     from engine.data.recipes import read_labelled
-    from engine.evaluation import states
+    from engine.evaluation import products, states
     from engine.recipes.illustrator import Illustrator
 
-    recipes = [recipe for recipe in read_labelled(data) if recipe.split == split][:limit]
+    pizzas = read_pizza(data / PIZZA_VALIDATION)[:limit] if (data / PIZZA_VALIDATION).is_file() else None
+    recipes = [] if pizzas else [recipe for recipe in read_labelled(data) if recipe.split == split][:limit]
     describe = states.text_alone if text_alone else Illustrator.load(checkpoint).describe
+    result = products.evaluate_products(describe, pizzas) if pizzas else states.evaluate_writer(describe, recipes)
     writer = "text alone" if text_alone else checkpoint or "builtin"
-    _report(states.evaluate_writer(describe, recipes) | {"split": split, "writer": writer}, json)
+    _report(result | {"split": "val" if pizzas else split, "writer": writer}, json)
+
+
+def pictures(
+    data: Path,
+    checkpoint: str = "tokens",
+    painter: str = "builtin",
+    methods: tuple[str, ...] = (),
+    split: Split = "test",
+    limit: int | None = None,
+    judge: str = "google/siglip2-base-patch16-224",
+    features: str = "facebook/dinov2-small",
+    seed: int = 0,
+    out: Path | None = None,
+    json: bool = False,
+) -> None:
+    """Score each way of drawing a step against its real photo (the recipe paper's Tables 2 and 4).
+
+    Args:
+        data: Recipes with step photos.
+        checkpoint: A tokens checkpoint. Without it, the shipped one.
+        painter: The second stage of the two-stage baseline.
+        methods: Some of the rows, such as two-stage or step-by-step+caption. Without it, all.
+        limit: Draw only so many recipes, taken at random.
+        judge: The image-text encoder for similarity, rank and entities. The paper's is a CLIP.
+        features: The vision network for FID and consistency.
+        out: Keep the pictures in this folder.
+        json: Print one JSON object for each method.
+    """
+    from engine.data.step_photos import read_photographed
+    from engine.evaluation.pictures import Judge, Methods
+    from engine.recipes.painters import load_painter, painter_folder
+    from engine.recipes.painters.tokens import TokenPainter
+
+    recipes = read_photographed(data)
+    training = [photo.path for recipe in recipes if recipe.split == "train" for photo in recipe.photos]
+    ways = Methods(TokenPainter(checkpoint, painter_folder(checkpoint)), load_painter(painter), training, seed)
+    if unknown := set(methods) - set(ways.available()):
+        raise InputError(f"There is no method {min(unknown)!r}. Choose from: {', '.join(ways.available())}.")
+    asked = [recipe for recipe in recipes if recipe.split == split]
+    scorer = Judge(random.Random(seed).sample(asked, len(asked)), limit, judge, features)
+    for method in methods or ways.available():
+        _report(scorer.score(partial(ways.draw, method), method, out), json)
+
+
+def matching(
+    data: Path, checkpoint: str = "tokens", split: Split = "test", photos: int = 450, json: bool = False
+) -> None:
+    """How often a step's own photo is in its top five, beside the plain encoder on the step's text, in percent.
+
+    Args:
+        data: Recipes with step photos.
+        checkpoint: A tokens checkpoint. Without it, the shipped one.
+        photos: How many photos each step chooses among.
+        json: Print one JSON object.
+    """
+    from engine.data.step_photos import read_photographed
+    from engine.evaluation.matching import evaluate_matching
+    from engine.recipes.matching import PhotoPlacer
+    from engine.recipes.painters import painter_folder
+
+    recipes = read_photographed(data)
+    _report(evaluate_matching(PhotoPlacer(painter_folder(checkpoint)), recipes, split, photos), json)
 
 
 def prompts(data: Path, sentences: tuple[Path, ...] = (), json: bool = False) -> None:
@@ -92,7 +161,7 @@ def prompts(data: Path, sentences: tuple[Path, ...] = (), json: bool = False) ->
 
 def _report(result: dict[str, Any], json: bool) -> None:
     if json:
-        print(json_format.dumps(result))
+        print(json_format.dumps(result), flush=True)
         return
     intervals = result.get("intervals", {})
     for name, value in result.items():
@@ -106,6 +175,7 @@ def _report(result: dict[str, Any], json: bool) -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     commands: dict[str, Callable[..., None]] = {"planner": planner, "illustrator": illustrator, "prompts": prompts}
+    commands |= {"pictures": pictures, "matching": matching}
     tyro.extras.subcommand_cli_from_dict(
         commands, prog="python -m engine.evaluate", description=__doc__, args=arguments
     )

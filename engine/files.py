@@ -1,5 +1,7 @@
 """Read users' text files, and write files so that a crash leaves the old one whole."""
 
+import errno
+import hashlib
 import json
 import os
 from collections.abc import Iterator
@@ -7,13 +9,23 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from engine.errors import InputError
+from engine.errors import DiskFull, InputError
 
 MAX_TEXT_BYTES = 200_000_000
+_NO_ROOM = (*map(os.strerror, (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)), "disk is full")
 
 
 def cache_folder() -> Path:
     return Path(os.environ.get("STATEWISE_CACHE", Path.home() / ".cache" / "statewise"))
+
+
+def kept_beside(folder: Path, name: str) -> Path:
+    """Where to keep something worked out from a data folder: in it, or in the cache if it is read-only."""
+    # The mode bits say what the owner meant, even to root, who may write anywhere.
+    if os.access(folder, os.W_OK) and folder.stat().st_mode & 0o222:
+        return folder / name
+    key = hashlib.sha256(bytes(folder.resolve())).hexdigest()[:16]
+    return cache_folder() / Path(name).stem / f"{key}{Path(name).suffix}"
 
 
 def existing_file(path: str | os.PathLike[str]) -> Path:
@@ -54,15 +66,39 @@ def read_json_lines(path: str | os.PathLike[str]) -> Iterator[Any]:
 
 
 @contextmanager
+def reading_record(file: Path, number: int | str, expected: str) -> Iterator[None]:
+    """Report a JSON record with missing or mistyped fields by its place in the file."""
+    try:
+        yield
+    except (KeyError, TypeError, AttributeError, InputError) as error:
+        cause = f"it has no {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
+        raise InputError(f"{file}, record {number}, is not {expected}: {cause}.") from error
+
+
+@contextmanager
+def writing_to(folder: Path) -> Iterator[None]:
+    """PyTorch, safetensors and SQLite each have an error of their own for a full disk."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, InputError) or not any(sign in f"{error} {error.__context__}" for sign in _NO_ROOM):
+            raise
+        raise DiskFull(
+            f"There is no room left to write in {folder}. Free some, and go on: nothing saved is lost."
+        ) from error
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path beside ``path``, which takes its place once it is fully written."""
-    path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".partial-{os.getpid()}-{path.name}")
-    try:
-        yield scratch
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
+    with writing_to(path.parent):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield scratch
+            scratch.replace(path)
+        finally:
+            scratch.unlink(missing_ok=True)
 
 
 def write_text(path: Path, text: str) -> None:

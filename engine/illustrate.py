@@ -27,7 +27,7 @@ class Options:
     out: Path | None = None
     """The folder for sheet.json and the pictures or, with --sheet, for the export."""
     painter: str | None = None
-    """builtin, sd-turbo, flux2-klein, or a diffusers pipeline by hub name or folder."""
+    """builtin, tokens, tokens:no-caption, sd-turbo, flux2-klein, a checkpoint, or any diffusers pipeline."""
     writer: str | None = None
     """An illustrator checkpoint, or a language model by hub name. Without it, the shipped one."""
     endpoint: str | None = None
@@ -91,9 +91,8 @@ def _create(options: Options, source: Path, out: Path) -> "Sheet":
     from engine.recipes.sheet import Sheet
 
     def load() -> Illustrator:
-        painter = options.painter or "builtin"
         return Illustrator.load(
-            options.writer, painter, endpoint=options.endpoint, allow_download=options.allow_download
+            options.writer, options.painter, endpoint=options.endpoint, allow_download=options.allow_download
         )
 
     if source.suffix.lower() == ".zip":

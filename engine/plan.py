@@ -26,6 +26,9 @@ def plan(
     goal_text: str | None = None,
     exclude: tuple[str, ...] = (),
     repeats: bool = True,
+    done: tuple[str, ...] = (),
+    ordered: bool = True,
+    sentences: bool = False,
     checkpoint: Path | None = None,
     json: bool = False,
 ) -> None:
@@ -40,8 +43,11 @@ def plan(
         start_time: Seconds or mm:ss. Without it, a clip's first three seconds.
         goal_time: Seconds or mm:ss. Without it, a clip's last three seconds.
         goal_text: The goal in words, in place of a picture.
-        exclude: Steps that are done or forbidden, by name.
+        exclude: Forbidden steps, by name.
         repeats: Whether a step may come twice.
+        done: Steps that are done, by name. The plan comes after them.
+        ordered: Whether --steps is a sequence, or a set of skills.
+        sentences: Have a language model write the states of --steps, once.
         checkpoint: A planner checkpoint. Without it, the shipped one.
         json: Print the plan as JSON.
     """
@@ -60,12 +66,16 @@ def plan(
         goal_text=goal_text,
         exclude=exclude,
         repeats=repeats,
+        done=done,
+        ordered=ordered,
+        sentences=sentences,
     )
     print(json_format.dumps(result.to_dict(), indent=1) if json else as_text(result))
 
 
 def as_text(result: "Plan") -> str:
-    lines = ["Unfamiliar: this looks like no task that the planner knows. Try --steps."] if result.unfamiliar else []
+    unlike = "none of your steps" if result.is_own else "no task that the planner knows. Try --steps"
+    lines = [f"Unfamiliar: this looks like {unlike}."] if result.unfamiliar else []
     lines += [f"{result.task.name} ({result.task.id}, {result.task.probability:.0%})", ""]
     for number, step in enumerate(result.steps, 1):
         lines.append(f"{number:>3}. {step.name} ({step.probability:.0%})")

@@ -1,4 +1,4 @@
-"""Make a planner's data folder. docs/data.md describes it."""
+"""Make a data folder to train on. docs/data.md describes them."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,6 +6,7 @@ from typing import Literal
 
 import tyro
 
+from engine.backbones.captioner import DEFAULT_CAPTIONER
 from engine.command import run
 from engine.data.sentence_writer import DEFAULT_PROMPT, DEFAULT_WRITER, Prompt
 
@@ -47,6 +48,30 @@ def sentences(
 
     path = write_folder_sentences(PlannerData.open(data), model, endpoint, prompt)
     print(f"Every step has sentences. Read and edit them in {path}.")
+
+
+def recipes(source: list[Path], out: Path) -> None:
+    """Gather recipes with step photos, and split them 8:1:1. A missing or broken photo is reported and left out.
+
+    Args:
+        source: Folders of theSpruceEats, of YouCook2 frames, of recipes.jsonl files, or with a folder for each recipe.
+        out: The data folder to write.
+    """
+    from engine.data.recipe_sets import gather_recipes
+
+    print(gather_recipes(source, out))
+
+
+def captions(data: Path, model: str = DEFAULT_CAPTIONER) -> None:
+    """Caption the step photos that have no caption. A stopped run carries on where it was.
+
+    Args:
+        data: The folder that `engine.prepare recipes` wrote.
+        model: A vision-language model, by hub name or folder.
+    """
+    from engine.data.step_photos import read_captioned
+
+    print(f"All {sum(len(recipe.photos) for recipe in read_captioned(data, model))} step photos have captions.")
 
 
 def benchmark(dataset: str) -> Callable[..., None]:
@@ -93,6 +118,7 @@ def vocabulary(annotations: Path, pairs: Path, out: Path) -> None:
 def main(arguments: list[str] | None = None) -> None:
     commands: dict[str, Callable[..., None]] = {"videos": videos, "sentences": sentences, "vocabulary": vocabulary}
     commands |= {dataset: benchmark(dataset) for dataset in ("crosstask", "coin", "niv")}
+    commands |= {"recipes": recipes, "captions": captions}
     tyro.extras.subcommand_cli_from_dict(commands, prog="python -m engine.prepare", description=__doc__, args=arguments)
 
 

@@ -10,6 +10,7 @@ import tyro
 from engine.command import run
 from engine.training.decoder_options import DecoderOptions
 from engine.training.options import IllustratorOptions, PlannerOptions
+from engine.training.token_options import PainterOptions, TokenOptions
 
 
 def trainer(kind: str, options_type: type) -> Callable[..., None]:
@@ -29,7 +30,13 @@ def trainer(kind: str, options_type: type) -> Callable[..., None]:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    options = {"planner": PlannerOptions, "illustrator": IllustratorOptions, "decoder": DecoderOptions}
+    options = {
+        "planner": PlannerOptions,
+        "illustrator": IllustratorOptions,
+        "tokens": TokenOptions,
+        "decoder": DecoderOptions,
+        "painter": PainterOptions,
+    }
     commands = {kind: trainer(kind, options_type) for kind, options_type in options.items()}
     tyro.extras.subcommand_cli_from_dict(commands, prog="python -m engine.train", description=__doc__, args=arguments)
 

@@ -58,7 +58,7 @@ class Painter:
         self.name, self.hold_at, self.may_paint, self.seconds = name, "", Event(), 0
         self.may_paint.set()
 
-    def paint(self, caption, previous, seed):
+    def paint(self, caption, previous, seed, scene=None):
         if self.hold_at in caption:
             assert self.may_paint.wait(60)
         time.sleep(self.seconds)

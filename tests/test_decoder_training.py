@@ -38,6 +38,10 @@ class ColourEncoder:
     def encode_texts(self, texts):
         return torch.stack([embedding(text, text) for text in texts])
 
+    def encode_images(self, images):
+        reds = [np.asarray(image).mean((0, 1)) @ [1, 0, -1] > 0 for image in images]
+        return self.encode_texts(["red" if red else "blue" for red in reds])
+
 
 def write_photos(folder, colours):
     with zipfile.ZipFile(folder / "photos.zip", "w") as archive:

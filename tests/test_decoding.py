@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 import torch
 
+from engine.errors import InputError
 from engine.evaluation.plan_metrics import interval, uncertainty_scores, window_scores
 from engine.planning.decoding import IMPOSSIBLE, best_paths, log_total, marginals
-from engine.planning.own_steps import best_stretches
+from engine.planning.own_steps import best_chains, best_stretches
 
 
 def random_chain(seed):
@@ -55,8 +56,24 @@ def test_a_long_unlikely_chain_does_not_underflow():
 
 def test_own_steps_never_run_backwards():
     steps = torch.eye(5)
-    [(path, _)] = best_stretches(steps[[3, 1]] + 0.5 * steps[4], steps, None, frozenset(), 1).paths
+    [(path, _)] = best_stretches(steps[[3, 1]] + 0.5 * steps[4], 1.0, None, frozenset(), 1).paths
     assert path == [3, 4]
+
+
+def test_unlike_pictures_are_not_taken_for_one_step():
+    ends = torch.tensor([[3.0, 0, 0], [3, 0, 2]])
+    assert [best_stretches(ends, likeness, None, frozenset(), 1).paths[0][0] for likeness in (1, 0.6)] == [
+        [0],
+        [0, 1, 2],
+    ]
+
+
+def test_unordered_skills_run_from_the_start_to_the_goal_in_any_listed_order():
+    ends = torch.tensor([[0.0, -5, 9, 6], [9, -5, 0, 6]])
+    assert best_chains(ends, 0.5, None, frozenset(), 1).paths[0][0] == [2, 3, 0]
+    assert best_chains(ends, 0.5, 2, frozenset([2]), 1).paths[0][0] == [3, 0]
+    with pytest.raises(InputError, match="No plan fits"):
+        best_chains(ends, 0.5, 4, frozenset([2]), 1)
 
 
 def test_iou_is_of_sets_and_the_bitwise_figure_has_its_own_name():

@@ -75,7 +75,7 @@ def test_answers_are_those_of_python(client):
     assert client.predict(RECIPE, api_name="/describe") == [state.to_dict() for state in states]
     planned = client.predict(handle_file(CLIP), horizon=2, goal_time=5, api_name="/plan")
     assert planned == Planner().plan(CLIP, horizon=2, goal_time=5).to_dict()
-    assert client.predict(api_name="/models")["painters"] == ["builtin", "sd-turbo"]
+    assert client.predict(api_name="/models")["painters"][:3] == ["builtin", "sd-turbo", "tokens"]
 
 
 def test_a_sheet_travels_with_each_call(client, tmp_path):
@@ -97,7 +97,7 @@ def test_a_sheet_travels_with_each_call(client, tmp_path):
         ("/plan", {"start": handle_file(CLIP), "goal_time": 99}, "past the end"),
         ("/plan", {"start": "omelet.mp4"}, "upload"),
         ("/plan", {"start": handle_file(CLIP), "planner": "checkpoints/planner"}, "not offered"),
-        ("/illustrate", {"recipe": RECIPE, "painter": "flux2-klein"}, "not offered"),
+        ("/illustrate", {"recipe": RECIPE, "painter": "someone/else"}, "not offered"),
         ("/illustrate", {"recipe": RECIPE, "painter": "sd-turbo"}, "needs a download"),
         ("/export", {"sheet": handle_file(CLIP), "format": "html"}, "not a saved sheet"),
     ],

@@ -9,10 +9,11 @@ from PIL import Image
 
 from engine.checkpoint import shipped
 from engine.errors import ModelError
-from engine.recipes.painters import load_painter
+from engine.recipes.painters import Scene, default_painter, load_painter
 from engine.recipes.painters.decoder import ConditionSpace
-from engine.recipes.painters.prior import Prior
+from engine.recipes.painters.prior import BY_PHOTOS, Prior
 from engine.recipes.painters.vessels import find_vessel
+from engine.recipes.recipe import Recipe
 
 EGGS = "Fluffy yellow scrambled eggs in a pan."
 
@@ -76,13 +77,27 @@ def test_food_is_not_taken_for_a_vessel(caption):
     assert find_vessel(caption) is None
 
 
-def test_the_prior_leans_to_the_nearest_photos():
-    space = ConditionSpace(torch.zeros(3), torch.zeros(3), torch.eye(3))
-    prior = Prior(memory=torch.eye(3)[:2], framing=torch.tensor([0.0, 0, 1]))
-    caption = torch.tensor([0.8, 0.6, 0])
-    near, far, framing = prior.condition(caption, space, whole_vessel=False)
-    assert near > 0.9 and 0 < far < 0.4 and framing == 0
-    assert prior.condition(caption, space, whole_vessel=True)[2] > 0
+def test_the_prior_follows_each_of_its_sources():
+    axes = torch.eye(5)
+    space = ConditionSpace(torch.zeros(5), torch.zeros(5), axes)
+    prior = Prior(memory=axes[:2], framing=axes[2], mapping=axes, clutter=axes[3])
+    caption = torch.tensor([[0.8, 0.6, 0, 0, 0]])
+    near, far, framing, clutter, food = prior.condition(caption, space, False, BY_PHOTOS)
+    assert near > 0.9 and 0 < far < 0.5 and framing == food == 0 > clutter
+    _, _, framing, _, food = prior.condition(torch.cat([caption, axes[4:]]), space, True, BY_PHOTOS)
+    assert framing > 0 and food > 0
+
+
+def test_the_ledger_changes_the_picture(painter, eggs):
+    scene = Scene(Recipe(None, "", [], ["Scramble."]), 0, foods=("chopped green chives",))
+    assert painter.paint(EGGS, None, 0, scene).tobytes() != eggs.tobytes()
+
+
+@pytest.mark.parametrize(("downloaded", "gpu", "name"), [(1, 1, "flux2-klein"), (0, 1, "builtin"), (1, 0, "builtin")])
+def test_the_large_painter_is_the_default_only_where_it_can_run_at_once(monkeypatch, downloaded, gpu, name):
+    monkeypatch.setattr("engine.recipes.painters.is_downloaded", lambda _: downloaded)
+    monkeypatch.setattr("engine.recipes.painters.has_large_gpu", lambda: gpu)
+    assert default_painter() == name
 
 
 def test_a_checkpoint_without_weights_fails_on_loading_and_no_sooner(tmp_path):

@@ -2,92 +2,22 @@
 
 import os
 import shutil
-import string
 from dataclasses import replace
 
 import diffusers
 import pytest
 import torch
-import transformers
 from huggingface_hub import constants
 from PIL import Image
-from tokenizers.pre_tokenizers import ByteLevel
 
 from engine.backbones.encoder import load_encoder
 from engine.errors import ModelError
 from engine.recipes.painters import PRESETS, DownloadNeeded, load_painter
 from engine.recipes.painters.pipeline import choose_dtype
+from tests.tiny_models import tiny_flux2_klein, tiny_sd_turbo
 
 EGGS, SOUP = "eggs in a pan.", "soup in a pot."
 RED, BLUE = Image.new("RGB", (50, 30), "red"), Image.new("RGBA", (9, 200), "blue")
-TINY_VAE = {
-    "block_out_channels": (8,) * 4,
-    "down_block_types": ("DownEncoderBlock2D",) * 4,
-    "up_block_types": ("UpDecoderBlock2D",) * 4,
-    "layers_per_block": 1,
-    "norm_num_groups": 2,
-    "latent_channels": 4,
-}
-TINY_TEXT = {"hidden_size": 8, "intermediate_size": 8, "num_attention_heads": 2}
-
-
-def numbered(tokens):
-    return {token: number for number, token in enumerate(tokens)}
-
-
-def tiny_sd_turbo():
-    letters = [*string.ascii_lowercase, *(f"{letter}</w>" for letter in string.ascii_lowercase + ".,")]
-    vocabulary = numbered(["<|startoftext|>", "<|endoftext|>", *letters])
-    text = transformers.CLIPTextConfig(
-        vocab_size=len(vocabulary), num_hidden_layers=1, bos_token_id=0, eos_token_id=1, **TINY_TEXT
-    )
-    return diffusers.StableDiffusionPipeline(
-        vae=diffusers.AutoencoderKL(**TINY_VAE),
-        text_encoder=transformers.CLIPTextModel(text),
-        tokenizer=transformers.CLIPTokenizer(vocab=vocabulary, merges=[], model_max_length=77),
-        unet=diffusers.UNet2DConditionModel(
-            sample_size=8,
-            block_out_channels=(8,),
-            down_block_types=("CrossAttnDownBlock2D",),
-            up_block_types=("CrossAttnUpBlock2D",),
-            layers_per_block=1,
-            norm_num_groups=2,
-            attention_head_dim=2,
-            cross_attention_dim=8,
-        ),
-        scheduler=diffusers.EulerDiscreteScheduler(timestep_spacing="trailing", steps_offset=1),
-        safety_checker=None,
-        feature_extractor=None,
-        requires_safety_checker=False,
-    )
-
-
-def tiny_flux2_klein():
-    vocabulary = numbered(["<|endoftext|>", *sorted(ByteLevel.alphabet())])
-    tokenizer = transformers.Qwen2Tokenizer(vocab=vocabulary, merges=[])
-    tokenizer.chat_template = "{{ messages[0].content }}"
-    # The pipeline reads layers 9, 18 and 27.
-    text = transformers.Qwen3Config(
-        vocab_size=len(vocabulary), num_hidden_layers=28, num_key_value_heads=2, head_dim=4, **TINY_TEXT
-    )
-    text.initializer_range = 0.5
-    return diffusers.Flux2KleinPipeline(
-        scheduler=diffusers.FlowMatchEulerDiscreteScheduler(use_dynamic_shifting=True),
-        vae=diffusers.AutoencoderKLFlux2(**TINY_VAE),
-        text_encoder=transformers.Qwen3ForCausalLM(text),
-        tokenizer=tokenizer,
-        transformer=diffusers.Flux2Transformer2DModel(
-            in_channels=16,
-            num_layers=1,
-            num_single_layers=1,
-            attention_head_dim=8,
-            num_attention_heads=2,
-            joint_attention_dim=24,
-            axes_dims_rope=(2, 2, 2, 2),
-            guidance_embeds=False,
-        ),
-        is_distilled=True,
-    )
 
 
 @pytest.fixture(scope="module")
@@ -129,7 +59,7 @@ def test_caption_seed_and_previous_picture_each_change_the_picture(tiny, name):
 
 def test_sd_turbo_takes_four_unguided_steps_or_three_from_a_picture(tiny):
     painter, batches = tiny("sd-turbo"), []
-    painter._from_text.unet.register_forward_pre_hook(lambda _, inputs: batches.append(len(inputs[0])))
+    painter.pipeline.unet.register_forward_pre_hook(lambda _, inputs: batches.append(len(inputs[0])))
     painter.paint(EGGS, None, 0)
     assert batches == [1] * 4
     painter.paint(EGGS, RED, 0)

@@ -119,6 +119,12 @@ def test_a_checkpoint_of_an_unnamed_encoder_plans_from_features_only(checkpoint,
         planner.plan(*ends)
 
 
+def test_a_picture_unlike_the_training_videos_is_unfamiliar(checkpoint):
+    planner = Planner.load(checkpoint)
+    assert not planner.plan(swatch("red"), swatch("pink")).unfamiliar
+    assert planner.plan(swatch("purple"), swatch("gray")).unfamiliar
+
+
 def test_one_video_with_two_times(checkpoint, data):
     plan = Planner.load(checkpoint).plan(data.parent / "videos" / "paint4.mp4", start_time=10, goal_time=21)
     assert [step.name for step in plan.steps] == ["orange", "yellow"]

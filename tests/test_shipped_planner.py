@@ -10,10 +10,12 @@ from engine import InputError, Planner
 from engine import plan as command
 from engine.data.state_sentences import shipped_tasks
 from engine.planning.observation import observe
+from engine.planning.vocabulary import Step
 from tests.samples import FIXTURES
 
 EXAMPLES = FIXTURES.parent.parent / "demo" / "examples"
 CLIP = FIXTURES / "media" / "baseline_h264.mp4"
+STEPS = ["Wash the lettuce", "Peel the potatoes", "Heat the oil", "Serve the French fries", "Pour the coffee"]
 
 
 @pytest.fixture(scope="module")
@@ -71,11 +73,45 @@ def test_a_blank_frame_is_unfamiliar(planner, pictures):
     assert planner.plan(Image.new("RGB", (64, 64)), pictures[1]).unfamiliar
 
 
+def test_unfamiliar_holds_with_own_steps_too(planner, pictures):
+    assert not planner.plan(*pictures, steps=STEPS).unfamiliar
+    assert planner.plan(*pictures, steps=["Jack up the car", "Loosen the wheel nuts"]).unfamiliar
+
+
+def test_a_plan_comes_after_what_is_done(planner, pictures, fries):
+    assert [step.name for step in planner.plan(*pictures, steps=STEPS, done=["heat the oil"]).steps] == [STEPS[3]]
+    later = planner.plan(*pictures, done=[fries.steps[0].name])
+    assert later.task.id == fries.task.id and fries.steps[0].id not in [step.id for step in later.steps]
+    with pytest.raises(InputError, match="No plan fits"):
+        planner.plan(*pictures, task="coin/PerformCPR", done=[fries.steps[-1].name])
+
+
+def test_unordered_skills_are_put_in_order(planner, pictures):
+    names = [step.name for step in planner.plan(*pictures, steps=STEPS[::-1], ordered=False).steps]
+    assert (names[0], names[-1]) == (STEPS[1], STEPS[3])
+
+
+def test_sentences_for_own_steps_are_written_once_and_are_the_evidence(planner, pictures, monkeypatch):
+    asked = []
+
+    def write_steps(chat, requests, prompt):
+        asked.extend(requests)
+        yield [
+            Step(s, s, s, *(tuple(f"{side} {n}: {s}" for n in "abc") for side in ("Before", "After")))
+            for _, s in requests
+        ]
+
+    monkeypatch.setattr("engine.data.state_sentences.write_steps", write_steps)
+    plan, again = (planner.plan(*pictures, steps=STEPS[1:4:2], sentences=True) for _ in range(2))
+    assert len(asked) == 2 and plan.to_dict() == again.to_dict()
+    assert plan.steps[0].before[0] == f"Before a: {STEPS[1]}"
+    assert [state.text[:5] for state in plan.goal_states] == ["After"] * 5
+
+
 def test_the_command_plans_over_a_pasted_recipe(pictures, tmp_path, capsys):
-    steps = ["Wash the lettuce", "Peel the potatoes", "Heat the oil", "Serve the French fries", "Pour the coffee"]
-    (tmp_path / "steps.txt").write_text("Method\n" + "\n".join(f"{n}. {step}" for n, step in enumerate(steps, 1)))
+    (tmp_path / "steps.txt").write_text("Method\n" + "\n".join(f"{n}. {step}" for n, step in enumerate(STEPS, 1)))
     command.main([*map(str, pictures), "--steps", str(tmp_path / "steps.txt"), "--json"])
-    assert [step["name"] for step in json.loads(capsys.readouterr().out)["steps"]] == steps[1:4]
+    assert [step["name"] for step in json.loads(capsys.readouterr().out)["steps"]] == STEPS[1:4]
 
 
 @pytest.mark.parametrize(
@@ -97,6 +133,7 @@ def test_which_moment_of_a_clip_is_used(side, time, times):
         ({"task": "coin/MakeBurgers"}, "Did you mean coin/MakeBurger"),
         ({"steps": []}, "from 1 to"),
         ({"steps": [1, 2]}, "list of strings"),
+        ({"ordered": False}, "options of your own steps"),
         ({"exclude": ["juggle"]}, "no step 'juggle'"),
         ({"goal": np.zeros(5)}, "array of"),
         ({"goal": np.full((8, 8, 3), np.nan)}, "from 0 to 255"),

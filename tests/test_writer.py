@@ -3,12 +3,10 @@
 import json
 
 import pytest
-from transformers import AutoTokenizer, LlamaConfig, LlamaForCausalLM
 
 from engine import Illustrator, InputError, Recipe, evaluate, train
-from engine.backbones.hub import load_pretrained
 from engine.recipes.writer import ChatWriter, load_writer
-from engine.training.options import IllustratorOptions
+from tests.tiny_models import save_tiny_language_model
 
 SHAKSHUKA = Recipe(
     "Shakshuka",
@@ -86,12 +84,7 @@ def test_an_endpoint_writer_keeps_only_what_the_recipe_has():
 
 
 def test_training_teaches_a_tiny_model_the_labels(tmp_path, monkeypatch, capsys):
-    tokenizer = load_pretrained(AutoTokenizer, IllustratorOptions.model)
-    sizes = {"hidden_size": 64, "intermediate_size": 128, "num_hidden_layers": 1, "num_attention_heads": 2}
-    LlamaForCausalLM(LlamaConfig(vocab_size=len(tokenizer), initializer_range=0.3, **sizes)).save_pretrained(
-        tmp_path / "base"
-    )
-    tokenizer.save_pretrained(tmp_path / "base")
+    save_tiny_language_model(tmp_path / "base")
     step = {"text": "Fry the onion.", "label": "pan: onion (fried)\n> Fried onion in a pan."}
     records = [{"id": n, "steps": [step], "split": split} for n, split in enumerate(["train"] * 40 + ["val", "test"])]
     (tmp_path / "recipes.jsonl").write_text("\n".join(map(json.dumps, records)))

@@ -11,6 +11,7 @@ from torch.nn.functional import normalize
 
 from engine.backbones.hub import best_device, load_pretrained
 from engine.backbones.open_clip import OPEN_CLIP, OpenClipEncoder
+from engine.backbones.precision import narrow
 
 SIGLIP = "google/siglip-base-patch16-224"
 BATCH = 16
@@ -27,7 +28,7 @@ class Encoder(Protocol):
 
 
 class TransformersEncoder:
-    """A SigLIP or CLIP model, by hub name or folder. It loads on first use."""
+    """A SigLIP or CLIP model, by hub name or folder. Its weights are mapped, so a tower is read only when used."""
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -37,6 +38,13 @@ class TransformersEncoder:
         from transformers import AutoModel
 
         return load_pretrained(AutoModel, self.name, dtype=torch.float32).to(best_device())
+
+    @cached_property
+    def _image_tower(self) -> Any:
+        # Other families have not been checked in narrow numbers.
+        if self._model.config.model_type == "siglip":
+            narrow(self._model.vision_model.encoder)
+        return self._model.get_image_features
 
     @cached_property
     def _processor(self) -> Any:
@@ -49,7 +57,7 @@ class TransformersEncoder:
         rows = []
         for first in range(0, len(images), BATCH):
             pixels = self._processor(images=list(images[first : first + BATCH]), return_tensors="pt")
-            rows.append(self._model.get_image_features(**pixels.to(self._model.device)).pooler_output)
+            rows.append(self._image_tower(**pixels.to(self._model.device)).pooler_output)
         return normalize(torch.cat(rows), dim=-1).cpu()
 
     @torch.no_grad()

@@ -23,6 +23,11 @@ def best_device() -> torch.device:
     return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 
 
+def native_dtype() -> torch.dtype | str:
+    """For ``from_pretrained``. Most CPUs emulate half precision, several times slower than float32."""
+    return "auto" if best_device().type == "cuda" else torch.float32
+
+
 @contextmanager
 def loading(name: str) -> Iterator[None]:
     """Report whatever the hub libraries raise for a missing or broken model as a ModelError."""

@@ -7,26 +7,34 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from engine.backbones.hub import best_device, load_pretrained
+from engine.backbones.hub import best_device, load_pretrained, native_dtype
+from engine.backbones.precision import halve_weights
+
+ADAPTER = "adapter"
 
 
 def load_causal_model(name: str) -> tuple[Any, Any]:
     """A model and its tokenizer."""
     from transformers import AutoModelForCausalLM, AutoTokenizer
 
-    # Most CPUs emulate half precision, several times slower than float32.
-    dtype = "auto" if best_device().type == "cuda" else torch.float32
-    return load_pretrained(AutoModelForCausalLM, name, dtype=dtype), load_pretrained(AutoTokenizer, name)
+    return load_pretrained(AutoModelForCausalLM, name, dtype=native_dtype()), load_pretrained(AutoTokenizer, name)
+
+
+def with_adapter(model: Any, adapter: Path, trainable: bool = False) -> Any:
+    from peft import PeftModel
+
+    # Without this file, peft would turn to pickled weights or to the hub.
+    (adapter / "adapter_model.safetensors").stat()
+    return PeftModel.from_pretrained(model, str(adapter), is_trainable=trainable)
 
 
 class LanguageModel:
     def __init__(self, name: str, adapter: Path | None = None) -> None:
         model, self.tokenizer = load_causal_model(name)
         if adapter:
-            from peft import PeftModel
-
-            model = PeftModel.from_pretrained(model, str(adapter)).merge_and_unload()
+            model = with_adapter(model, adapter).merge_and_unload()
         self.network = model.to(best_device()).eval()
+        halve_weights(self.network)
 
     def tokens(self, text: str) -> list[int]:
         return list(self.tokenizer.encode(text, add_special_tokens=False))
@@ -63,6 +71,10 @@ class Transcript:
                 return str(line)
         self.append("\n")
         return None
+
+    def wants(self, beginning: str) -> bool:
+        """Whether the likeliest next token begins so."""
+        return bool(self._model.tokenizer.decode([int(self._next_logits().argmax())]).startswith(beginning))
 
     def _extend(self, tokens: list[int]) -> None:
         self._unread += tokens

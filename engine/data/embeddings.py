@@ -13,7 +13,7 @@ from torch import Tensor
 from tqdm import tqdm
 
 from engine.backbones.encoder import BATCH, Encoder
-from engine.files import cache_folder
+from engine.files import cache_folder, writing_to
 
 Item = TypeVar("Item")
 
@@ -39,7 +39,8 @@ def _key(encoder: Encoder, content: bytes) -> str:
 
 def _cached(items: dict[str, Item], keys: list[str], encode: Callable[[Sequence[Item]], Tensor], label: str) -> Tensor:
     cache_folder().mkdir(parents=True, exist_ok=True)
-    with closing(sqlite3.connect(cache_folder() / "embeddings.sqlite", timeout=60)) as store:
+    file = cache_folder() / "embeddings.sqlite"
+    with writing_to(file.parent), closing(sqlite3.connect(file, timeout=60)) as store:
         store.execute("CREATE TABLE IF NOT EXISTS embeddings (key TEXT PRIMARY KEY, vector BLOB)")
 
         def stored(key: str) -> tuple[bytes] | None:

@@ -15,6 +15,8 @@ from engine.files import existing_file, read_json, read_json_lines
 from engine.planning.vocabulary import Vocabulary
 
 LABELS = Path(__file__).with_name("pair_labels.json")
+STRANGERS = Path(__file__).with_name("strangers.txt")
+"""Names of things and tasks outside the shipped vocabulary."""
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import zipfile
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,8 @@ HELD_OUT = CORPUS / "public-held-out.jsonl"
 class PhotoSet:
     """Photos stay in the archive until they are asked for. Those of the held-out recipes are left out."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, left_out: Sequence[Path] = ()) -> None:
+        """``left_out`` are more photos to leave out, known by their name and their folder's."""
         archive, table = existing_file(folder / ARCHIVE), existing_file(folder / EMBEDDINGS)
         try:
             self._archive = zipfile.ZipFile(archive)
@@ -30,8 +32,10 @@ class PhotoSet:
         names = [entry.filename for entry in self._archive.infolist() if not entry.is_dir()]
         if embeddings.ndim != 2 or len(embeddings) != len(names) or not np.isfinite(embeddings).all():
             raise InputError(f"{table} must hold one row of finite numbers for each of the {len(names)} photos.")
-        held_out = _held_out_prefixes()
-        kept = [index for index, name in enumerate(names) if not name.startswith(held_out)]
+        held_out, keys = _held_out_prefixes(), set(map(_key, left_out))
+        kept = [
+            index for index, name in enumerate(names) if not name.startswith(held_out) and _key(Path(name)) not in keys
+        ]
         if len(kept) < 2:
             raise InputError(f"{archive} has too few photos to train on.")
         self.names = [names[index] for index in kept]
@@ -51,6 +55,10 @@ class PhotoSet:
                 return Image.open(file).convert("RGB")
         except (OSError, zipfile.BadZipFile) as error:
             raise InputError(f"{self.names[index]} in {ARCHIVE} is not a readable photo.") from error
+
+
+def _key(photo: Path) -> tuple[str, str]:
+    return photo.parent.name, photo.stem
 
 
 def _held_out_prefixes() -> tuple[str, ...]:

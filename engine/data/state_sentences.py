@@ -1,7 +1,5 @@
 """Find the state sentences of a data folder's steps, and keep the ones that have to be written."""
 
-import hashlib
-import os
 import sys
 import unicodedata
 from collections.abc import Iterable
@@ -12,8 +10,10 @@ from engine.data.annotations import DATASETS
 from engine.data.folder import SENTENCES, PlannerData
 from engine.data.sentence_writer import DEFAULT_PROMPT, DEFAULT_WRITER, Prompt, write_steps
 from engine.data.steptable import Video
-from engine.files import cache_folder, read_json, write_json
+from engine.files import cache_folder, kept_beside, read_json, write_json
 from engine.planning.vocabulary import Step, Task, Vocabulary, read_sentences
+
+OWN_GOAL = "Follow the instructions"
 
 
 class SentenceIndex:
@@ -44,7 +44,7 @@ def vocabulary_for(data: PlannerData, writer: str = DEFAULT_WRITER) -> Vocabular
     labels = step_keys(data.videos)
     own, shipped = SentenceIndex(_read(data.folder / SENTENCES)), SentenceIndex(shipped_tasks())
     if missing := [key for key in labels if key not in own and key not in shipped]:
-        store = _store(data.folder)
+        store = kept_beside(data.folder, SENTENCES)
         _write_missing(store, missing, writer)
         own = SentenceIndex([*_read(store), *_read(data.folder / SENTENCES)])
     names: dict[str, str] = {}
@@ -64,9 +64,17 @@ def write_folder_sentences(
     data: PlannerData, writer: str = DEFAULT_WRITER, endpoint: str | None = None, prompt: Prompt = DEFAULT_PROMPT
 ) -> Path:
     """Write sentences for every step that the folder has none for, and return the file that holds them."""
-    own, store = SentenceIndex(_read(data.folder / SENTENCES)), _store(data.folder)
+    own, store = SentenceIndex(_read(data.folder / SENTENCES)), kept_beside(data.folder, SENTENCES)
     _write_missing(store, [key for key in step_keys(data.videos) if key not in own], writer, endpoint, prompt)
     return store
+
+
+def own_sentences(steps: list[str], writer: str = DEFAULT_WRITER) -> list[Step]:
+    """For a list that belongs to no data folder. They are kept in the cache, where they can be edited."""
+    store = cache_folder() / "own-steps.json"
+    _write_missing(store, [(OWN_GOAL, step) for step in dict.fromkeys(steps)], writer)
+    kept = SentenceIndex(_read(store))
+    return [kept[OWN_GOAL, step][1] for step in steps]
 
 
 def add_sentences(path: Path, steps: Iterable[tuple[str, Step]]) -> None:
@@ -100,14 +108,6 @@ def _write_missing(
     requests = [(_without_dataset(task_id), label) for task_id, label in missing]
     for batch in write_steps(load_chat(writer, endpoint), requests, prompt):
         add_sentences(store, [(next(task_ids), step) for step in batch])
-
-
-def _store(folder: Path) -> Path:
-    """Where new sentences go: the folder's own file, or the cache if the folder is read-only."""
-    # The mode bits say what the owner meant, even to root, who may write anywhere.
-    if os.access(folder, os.W_OK) and folder.stat().st_mode & 0o222:
-        return folder / SENTENCES
-    return cache_folder() / "sentences" / f"{hashlib.sha256(bytes(folder.resolve())).hexdigest()[:16]}.json"
 
 
 def step_keys(videos: Iterable[Video]) -> list[tuple[str, str]]:

@@ -19,7 +19,7 @@ TEST_SHARE, VAL_SHARE, VAL_SHARE_OF_TRAINING = 0.2, 0.1, 0.15
 PROBLEMS_SHOWN = 20
 
 _HEADER = re.compile(r"(video|task|step|split)(?:id|name|file|label)?|(start|end)(?:time)?(?:s|secs?|seconds|h*mmss)?")
-_SPLITS = {
+SPLITS = {
     **dict.fromkeys(["train", "training"], "train"),
     **dict.fromkeys(["val", "valid", "validation", "dev"], "val"),
     **dict.fromkeys(["test", "testing"], "test"),
@@ -136,9 +136,9 @@ def _shuffled_by_task(videos: Iterable[Video]) -> list[list[str]]:
 
 
 def _split(cell: str) -> str:
-    if cell.casefold() not in _SPLITS:
+    if cell.casefold() not in SPLITS:
         raise InputError(f"the split {cell!r} should be train, val or test")
-    return _SPLITS[cell.casefold()]
+    return SPLITS[cell.casefold()]
 
 
 def _joined(earlier: Video, video: Video) -> Video:

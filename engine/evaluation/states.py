@@ -14,6 +14,15 @@ from engine.recipes.recipe import Recipe
 from engine.recipes.words import food_words, stem, stems
 
 
+def _percent(part: float, whole: float) -> float:
+    return round(100 * part / max(whole, 1), 1)
+
+
+def precision_recall_f1(right: int, written: int, true: int, prefix: str) -> dict[str, float]:
+    scores = {"precision": (right, written), "recall": (right, true), "f1": (2 * right, written + true)}
+    return {prefix + name: _percent(*parts) for name, parts in scores.items()}
+
+
 def same_name(first: str, second: str) -> bool:
     """One name's words are all in the other, as with "oil" and "olive oil"."""
     a, b = set(stems(first)), set(stems(second))
@@ -72,17 +81,11 @@ def evaluate_writer(describe: Callable[[Recipe], list[StepState]], recipes: list
                 state=count_right(written.entities, truth.entities, "state"),
                 early=int(names_too_early(example.recipe, written.caption, index, true)),
             )
-
-    def percent(part: float, whole: float) -> float:
-        return round(100 * part / max(whole, 1), 1)
-
     result: dict[str, Any] = {}
     for attribute, prefix in (("location", ""), ("state", "state_")):
-        result[f"{prefix}precision"] = percent(counts[attribute], counts["written"])
-        result[f"{prefix}recall"] = percent(counts[attribute], counts["true"])
-        result[f"{prefix}f1"] = percent(2 * counts[attribute], counts["written"] + counts["true"])
+        result |= precision_recall_f1(counts[attribute], counts["written"], counts["true"], prefix)
     return result | {
-        "early_captions": percent(counts["early"], counts["steps"]),
+        "early_captions": _percent(counts["early"], counts["steps"]),
         "recipes": len(recipes),
         "steps": counts["steps"],
         "seconds_per_step": round((time.perf_counter() - began) / counts["steps"], 2),

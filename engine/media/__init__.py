@@ -27,9 +27,10 @@ class Media(Protocol):
 
 
 @contextmanager
-def open_media(path: str | os.PathLike[str]) -> Iterator[Media]:
+def open_media(path: str | os.PathLike[str], enough: int | None = None) -> Iterator[Media]:
+    """Given a shorter side that is ``enough``, a large JPEG decodes at a fraction of its size and cost."""
     file = existing_file(path)
-    with open_picture(file) as picture:
+    with open_picture(file, enough) as picture:
         if picture:
             yield picture
             return

@@ -57,7 +57,7 @@ def _seconds_shown(frame: Image.Image) -> float:
 
 
 @contextmanager
-def open_picture(file: Path) -> Iterator[Picture | None]:
+def open_picture(file: Path, enough: int | None = None) -> Iterator[Picture | None]:
     """The picture in ``file``, or None if it holds something else."""
     try:
         try:
@@ -67,6 +67,8 @@ def open_picture(file: Path) -> Iterator[Picture | None]:
             return
         with image:
             check_size(*image.size, file.name)
+            if enough:
+                image.draft(None, (enough, enough))
             yield Picture(image)
     except InputError:
         raise

@@ -3,9 +3,13 @@
 A path scores the sum of its ``emissions`` [T, N] and of its ``transitions`` [N, N].
 """
 
+import math
+
 import numpy as np
 import torch
 from torch import Tensor
+
+from engine.errors import InputError
 
 # Finite, so that sums and gradients stay numbers.
 IMPOSSIBLE = -1e4
@@ -63,3 +67,19 @@ def best_paths(
         uses[np.arange(len(steps)), steps] += 1
     best = zip(paths[:count].tolist(), scores.tolist(), strict=False)
     return [(path, score) for path, score in best if score > IMPOSSIBLE / 2]
+
+
+def nothing_fits() -> InputError:
+    return InputError("No plan fits: too few steps are left. Ask for fewer steps, or lift a restriction.")
+
+
+def ranked_paths(
+    emissions: Tensor, transitions: Tensor, count: int, most_uses: Tensor | None = None, overuse: float = 0.0
+) -> tuple[list[tuple[list[int], float]], list[float]]:
+    """The best paths with their probabilities, and the probability of each step of the best one."""
+    paths = best_paths(emissions, transitions, count, most_uses, overuse)
+    if not paths:
+        raise nothing_fits()
+    total, chances = float(log_total(emissions, transitions)), marginals(emissions, transitions)
+    ranked = [(path, min(1.0, math.exp(score - total))) for path, score in paths]
+    return ranked, [float(chances[position, step]) for position, step in enumerate(paths[0][0])]

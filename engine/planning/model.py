@@ -12,7 +12,9 @@ from torch import Tensor, nn
 from engine import checkpoint
 from engine.planning.config import Architecture, PlannerConfig
 from engine.planning.decoding import IMPOSSIBLE, advance
+from engine.planning.familiarity import Familiarity
 from engine.planning.network import Decoded, Encoded, SchemaNetwork
+from engine.planning.own_steps import StageMap
 from engine.planning.prior import StepPrior
 from engine.planning.vocabulary import Vocabulary, read_sentences, write_sentences
 
@@ -36,8 +38,6 @@ class Matcher(nn.Module):
     text_offset: Tensor
     text_scale: Tensor
     """Offset + scale * a sentence's embedding resembles its picture's. The scale is zero if that was not fitted."""
-    familiar_above: Tensor
-    """An observation that is less similar than this to every sentence is unfamiliar."""
 
     def __init__(self, width: int, vocabulary: Vocabulary) -> None:
         super().__init__()
@@ -47,7 +47,6 @@ class Matcher(nn.Module):
         self.register_buffer("task_bias", torch.zeros(len(vocabulary.tasks)))
         self.register_buffer("text_offset", torch.zeros(width))
         self.register_buffer("text_scale", torch.zeros(()))
-        self.register_buffer("familiar_above", torch.tensor(-1.0))
 
     def forward(self, features: Tensor) -> Tensor:
         scores = torch.einsum("bsd,scd->bsc", features, self.steps) + self.step_bias
@@ -75,14 +74,12 @@ class PlanningModel(nn.Module):
         self.prior = StepPrior(vocabulary)
         self.register_buffer("step_weights", torch.zeros(len(STEP_SOURCES)))
         self.register_buffer("task_weights", torch.zeros(len(TASK_SOURCES)))
+        self.familiarity: Familiarity | None = None
+        self.stages: StageMap | None = None
 
     def read(self, features: Tensor, sentences: Tensor | None = None) -> Reading:
         encoded = self.network.encode(features, sentences)
         return Reading(encoded, self.matcher(features), features.mean(1) @ self.matcher.titles.T)
-
-    def familiarity(self, features: Tensor) -> Tensor:
-        """Each observation's similarity to the nearest sentence, where the two share a space."""
-        return (features @ self.network.embeddings.flatten(0, 1).T).amax(-1)
 
     def end_scores(self, reading: Reading) -> Tensor:
         """[B, 2, C]: how well the start fits each step as the first, and the goal each step as the last."""
@@ -134,6 +131,8 @@ class PlanningModel(nn.Module):
             tensors["network.embeddings"] = tensors["network.embeddings"].half()
             save_file(tensors, staging / WEIGHTS)
             write_sentences(staging / VOCABULARY, self.vocabulary.tasks)
+            for part in filter(None, (self.familiarity, self.stages)):
+                part.save(staging)
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str]) -> Self:
@@ -142,5 +141,13 @@ class PlanningModel(nn.Module):
             settings = {key: value for key, value in stored.items() if key not in ("format", "kind")}
             config = PlannerConfig(Architecture(**settings.pop("architecture")), **settings)
             model = cls(config, Vocabulary(read_sentences(Path(folder) / VOCABULARY)))
-            model.load_state_dict(load_file(Path(folder) / WEIGHTS))
+            tensors = load_file(Path(folder) / WEIGHTS)
+            threshold = tensors.pop("matcher.familiar_above", None)
+            model.load_state_dict(tensors)
+            model.stages = StageMap.load(Path(folder)) if (Path(folder) / StageMap.FILE).exists() else None
+            if (Path(folder) / Familiarity.FILE).exists():
+                model.familiarity = Familiarity.load(Path(folder))
+            elif threshold is not None and config.trained_on == "sentences":  # It may be stored as this alone.
+                sentences = model.network.embeddings.flatten(0, 1)
+                model.familiarity = Familiarity(0 * sentences[0], sentences, sentences[:0], threshold)
         return model.eval().requires_grad_(False)

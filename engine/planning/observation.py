@@ -32,7 +32,7 @@ def observe(source: Source | None, side: Side, time: float | None = None) -> Obs
         return Observation([_small(read_picture(source, side))])
     if time is not None and (isinstance(time, bool) or not isinstance(time, int | float | np.number)):
         raise InputError(f"The {side} time must be a number of seconds, not {time!r}.")
-    with open_media(source) as media:
+    with open_media(source, enough=MAX_SIDE * 2 // 3) as media:
         if (duration := media.duration) is None:
             return Observation([_small(next(media.frames_at([0.0])))])
         if time is None:

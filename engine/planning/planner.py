@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from functools import cached_property
 from numbers import Integral
 from typing import Any, Self
 
@@ -14,17 +14,17 @@ from torch.nn.functional import normalize
 
 from engine import checkpoint
 from engine.backbones.encoder import Encoder, load_encoder
+from engine.backbones.memory import RememberingEncoder
 from engine.errors import InputError, ModelError
 from engine.media.source import Source
 from engine.planning import retrieval
 from engine.planning.model import KIND, PlanningModel
 from engine.planning.observation import Observation, observe
-from engine.planning.own_steps import best_stretches, clean_steps
-from engine.planning.result import Alternative, Description, NamedStep, NamedTask, Plan, PlannedStep
+from engine.planning.own_plan import OwnSteps, plan_own
+from engine.planning.own_steps import clean_steps
+from engine.planning.result import ALTERNATIVES, Alternative, NamedStep, NamedTask, Plan, PlannedStep
 from engine.planning.search import Constraints, allowed_horizons, search
-
-ALTERNATIVES = 3
-OWN_TASK = NamedTask("own/steps", "Your own steps", 1.0)
+from engine.planning.vocabulary import Step
 
 
 class Planner:
@@ -60,28 +60,44 @@ class Planner:
         goal_text: str | None = None,
         exclude: Iterable[str] = (),
         repeats: bool = True,
+        done: Iterable[str] = (),
+        ordered: bool = True,
+        sentences: bool = False,
     ) -> Plan:
         """The steps from ``start`` to ``goal``, each a path, a PIL image or an array.
 
         With no ``goal``, it is ``goal_text``, or else a later moment of the ``start`` video.
-        ``steps`` is your own ordered list or recipe, in place of the vocabulary.
-        ``exclude`` names steps that are done or forbidden.
+        ``steps`` is your own list or recipe, in place of the vocabulary: a sequence or, if not ``ordered``, a set of
+        skills. With ``sentences``, a language model first writes their states, once.
+        ``exclude`` names forbidden steps, and ``done`` those that the plan comes after.
         """
         if horizon is not None and (isinstance(horizon, bool) or not isinstance(horizon, Integral) or horizon < 1):
             raise InputError(f"The horizon must be a whole number of steps, 1 or more, not {horizon!r}.")
         if steps is not None and task is not None:
             raise InputError("Give a task or your own steps, not both.")
+        if steps is None and (sentences or not ordered):
+            raise InputError("Unordered skills and new state sentences are options of your own steps. Give some.")
         vocabulary, own = self.model.vocabulary, None if steps is None else self._own_steps(steps)
         spellings = [(text,) for text in own] if own else [(step.name, step.label) for step in vocabulary.steps]
-        chosen = None if task is None else vocabulary.find_task(task)
-        constraints = Constraints(horizon and int(horizon), chosen, _named(exclude, spellings), repeats)
-        if not own:
-            allowed_horizons(self.model, constraints.horizon)  # Refuse before any slow work.
+        finished, tasks = _named(done, spellings), None if task is None else frozenset([vocabulary.find_task(task)])
+        barred = frozenset[int]().union(*_named(exclude, spellings), *([] if own else finished))
+        if own:
+            barred |= _behind(finished, ordered)
+        else:
+            allowed_horizons(self.model, horizon)  # Refuse before any slow work.
+            for matches in finished:
+                having = frozenset(vocabulary.task_of[step] for step in matches)
+                if not (tasks := having if tasks is None else tasks & having):
+                    raise InputError(
+                        "No plan fits: the steps that are done are not all of one task, or not of this one."
+                    )
+        constraints = Constraints(horizon and int(horizon), tasks, barred, repeats)
         seen = _observe_both(start, goal, start_time, goal_time, goal_text)
         features = self._features(seen, goal_text)
-        return (
-            self._plan_own(own, features, constraints, seen) if own else self._plan_known(features, constraints, seen)
-        )
+        if not own:
+            return self._plan_known(features, constraints, seen)
+        steps = OwnSteps(own, ordered, self._describe(own) if sentences else None)
+        return plan_own(steps, features, constraints, seen, self._remembering, self.model.stages)
 
     @torch.no_grad()
     def plan_features(self, start: ArrayLike, goal: ArrayLike, horizon: int | None = None) -> Plan:
@@ -94,6 +110,13 @@ class Planner:
 
     def _own_steps(self, steps: Any) -> list[str]:
         return clean_steps(steps)
+
+    def _describe(self, steps: list[str]) -> list[Step]:
+        raise NotImplementedError("engine.Planner writes state sentences.")
+
+    @cached_property
+    def _remembering(self) -> Encoder:
+        return RememberingEncoder(self.encoder)
 
     def _features(self, seen: list[Observation], goal_text: str | None) -> Tensor:
         """[2, D]."""
@@ -136,34 +159,9 @@ class Planner:
         )
 
     def _is_unfamiliar(self, features: Tensor, seen: list[Observation]) -> bool:
-        if self.model.config.trained_on != "sentences":
-            return False
-        pictured = features[[bool(observation.frames) for observation in seen]]
-        return bool((self.model.familiarity(pictured) < self.model.matcher.familiar_above).any())
-
-    def _plan_own(self, own: list[str], features: Tensor, constraints: Constraints, seen: list[Observation]) -> Plan:
-        texts = self.encoder.encode_texts(own)
-        found = best_stretches(features, texts, constraints.horizon, constraints.barred, 1 + ALTERNATIVES)
-        (path, probability), *others = found.paths
-        start_states, goal_states = (retrieval.top_distinct(own, texts @ state) for state in features)
-        return Plan(
-            OWN_TASK,
-            [
-                PlannedStep(at, own[at], chance, [], [])
-                for at, chance in zip(path, found.step_probabilities, strict=True)
-            ],
-            probability,
-            start_states,
-            goal_states,
-            [
-                Description(f"Done: {own[done]}", round(float(texts[done] @ features.mean(0)), 4))
-                for done, _ in pairwise(path)
-            ],
-            [Alternative([NamedStep(at, own[at]) for at in other], chance) for other, chance in others],
-            [],
-            False,
-            *seen,
-        )
+        in_words = bool(seen[0].frames) and not seen[1].frames
+        familiarity = self.model.familiarity
+        return familiarity is not None and familiarity.is_unfamiliar(features[:1] if in_words else features)
 
 
 def _observe_both(
@@ -181,12 +179,20 @@ def _observe_both(
     return [first, last]
 
 
-def _named(names: Iterable[str], spellings: Sequence[tuple[str, ...]]) -> frozenset[int]:
-    """Every step that goes by one of ``names``."""
-    found: set[int] = set()
+def _named(names: Iterable[str], spellings: Sequence[tuple[str, ...]]) -> list[set[int]]:
+    """For each name, every step that goes by it."""
+    found = []
     for name in [names] if isinstance(names, str) else names:
         wanted = str(name).strip().casefold()
         if not (matches := {at for at, known in enumerate(spellings) if wanted in map(str.casefold, known)}):
             raise InputError(f"There is no step {name!r} to leave out. Spell it as a plan shows it.")
-        found |= matches
-    return frozenset(found)
+        found.append(matches)
+    return found
+
+
+def _behind(finished: list[set[int]], ordered: bool) -> set[int]:
+    """In an ordered list, whatever comes before a finished step is behind too. A repeated step is done in turn."""
+    used: set[int] = set()
+    for matches in finished:
+        used.add(min(matches - used or matches))
+    return set(range(max(used) + 1)) if ordered and used else used

@@ -5,12 +5,17 @@ from typing import Any
 
 from engine.planning.observation import Observation
 
+ALTERNATIVES = 3
+
 
 @dataclass(frozen=True)
 class NamedTask:
     id: str
     name: str
     probability: float
+
+
+OWN_TASK = NamedTask("own/steps", "Your own steps", 1.0)
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,11 @@ class Plan:
     unfamiliar: bool
     start: Observation
     goal: Observation
+
+    @property
+    def is_own(self) -> bool:
+        """It is over the user's own steps."""
+        return self.task.id == OWN_TASK.id
 
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON values. The frames are left out, and their times kept."""

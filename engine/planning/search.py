@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from engine.errors import InputError
-from engine.planning.decoding import IMPOSSIBLE, best_paths, log_total, marginals
+from engine.planning.decoding import IMPOSSIBLE, nothing_fits, ranked_paths
 from engine.planning.model import PlanningModel, Reading
 
 # What it costs to use a step more often than any training video did.
@@ -18,7 +18,7 @@ SAMPLES = 1500
 @dataclass(frozen=True)
 class Constraints:
     horizon: int | None = None
-    task: int | None = None
+    tasks: frozenset[int] | None = None
     barred: frozenset[int] = frozenset()
     repeats: bool = True
 
@@ -32,22 +32,6 @@ class Found:
     paths: list[tuple[list[int], float]]
     step_probabilities: list[float]
     mid_states: Tensor  # [T - 1, D]
-
-
-def nothing_fits() -> InputError:
-    return InputError("No plan fits: too few steps are left. Ask for fewer steps, or lift a restriction.")
-
-
-def ranked_paths(
-    emissions: Tensor, transitions: Tensor, count: int, most_uses: Tensor | None = None, overuse: float = 0.0
-) -> tuple[list[tuple[list[int], float]], list[float]]:
-    """The best paths with their probabilities, and the probability of each step of the best one."""
-    paths = best_paths(emissions, transitions, count, most_uses, overuse)
-    if not paths:
-        raise nothing_fits()
-    total, chances = float(log_total(emissions, transitions)), marginals(emissions, transitions)
-    ranked = [(path, min(1.0, math.exp(score - total))) for path, score in paths]
-    return ranked, [float(chances[position, step]) for position, step in enumerate(paths[0][0])]
 
 
 @torch.no_grad()
@@ -147,8 +131,8 @@ def allowed_horizons(model: PlanningModel, horizon: int | None) -> list[int]:
 def _feasible(model: PlanningModel, horizons: list[int], barred: Tensor, constraints: Constraints) -> Tensor:
     open_steps = (model.network.slots(barred) == 0).sum(1, keepdim=True)
     fits = open_steps >= (torch.ones(len(horizons)) if constraints.repeats else torch.tensor(horizons))
-    if constraints.task is not None:
-        fits &= torch.arange(len(fits))[:, None] == constraints.task
+    if constraints.tasks is not None:
+        fits &= torch.tensor([[task in constraints.tasks] for task in range(len(fits))])
     if not fits.any():
         raise nothing_fits()
     return fits

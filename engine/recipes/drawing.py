@@ -7,7 +7,7 @@ from typing import Literal
 
 from PIL import Image
 
-from engine.recipes.painters import Painter
+from engine.recipes.painters import Painter, Scene
 from engine.recipes.sheet import SEEDS, Sheet, SheetStep
 
 BLANK_CARD = ("RGB", (128, 128), "#ece7df")
@@ -38,6 +38,12 @@ def earlier_in_vessel(sheet: Sheet, index: int) -> list[int]:
     return [earlier for earlier in range(index) if vessel and sheet.steps[earlier].vessel == vessel]
 
 
+def _scene(sheet: Sheet, index: int) -> Scene:
+    files = {at: sheet.picture_file(at) for at in range(index) if sheet.steps[at].visible or sheet.steps[at].own_photo}
+    earlier = {at: (sheet.steps[at].caption, file) for at, file in files.items() if file}
+    return Scene(sheet.recipe, index, sheet.steps[index].foods_in_view(), sheet.settings.step_by_step, earlier)
+
+
 def draw(sheet: Sheet, index: int, painter: Painter, new_seed: bool = False) -> None:
     step = replace(sheet.steps[index], painter=None, own_photo=False)
     if not step.visible:
@@ -47,5 +53,5 @@ def draw(sheet: Sheet, index: int, painter: Painter, new_seed: bool = False) -> 
     # The pictures of one vessel share their noise.
     shared = zlib.crc32(f"{sheet.settings.seed} {[*earlier, index][0]}".encode())
     seed = ((shared if step.seed is None else step.seed) + new_seed) % SEEDS
-    picture = painter.paint(step.caption, sheet.picture(earlier[-1]) if earlier else None, seed)
+    picture = painter.paint(step.caption, sheet.picture(earlier[-1]) if earlier else None, seed, _scene(sheet, index))
     sheet.put(index, replace(step, painter=painter.name, seed=seed), picture)

@@ -25,14 +25,15 @@ _LIFTING = (
 )
 # A small model likes to put what it fries back on the board, or on a plate. The step must give it a reason.
 _PLACE_NEEDS = {"cut": set(stems(_CUTTING)), "plat": set(stems(_LIFTING))}
+_EXCEPTION = regex.compile(r"\b(?:except|excluding|apart from)\b(?:(?! (?:in|into|to|then) )[^.;)])*")
 _PHRASE = r"\p{Ll}[\p{Ll} '-]{0,30}"
 
 
 def not_yet_used(recipe: Recipe, index: int) -> list[str]:
-    """The ingredients that a later step names, and no step up to this one names or could mean."""
-    so_far = " ".join(recipe.steps[: index + 1]).lower()
-    if _COLLECTIVES & set(stems(recipe.steps[index])):
-        return []
+    """The ingredients that a later step names or this one excepts, and no step up to this one uses or could mean."""
+    step = recipe.steps[index].lower()
+    so_far = " ".join([*recipe.steps[:index], _EXCEPTION.sub("", step)]).lower()
+    excepted = set(stems(" ".join(_EXCEPTION.findall(step))))
     later = set(stems(" ".join(recipe.steps[index + 1 :])))
     names = [
         [stem(word) for word in food_words(item) if len(word) > 2 and word != "and"] for item in recipe.ingredients
@@ -41,7 +42,8 @@ def not_yet_used(recipe: Recipe, index: int) -> list[str]:
     # Where olives are an ingredient, they are not a mention of the olive oil.
     named = [(item, set(name) - nouns | set(name[-1:])) for item, name in zip(recipe.ingredients, names, strict=True)]
     # By substring, so that "breadcrumbs" in a step is the list's "bread crumbs".
-    return [item for item, name in named if name & later and not any(word in so_far for word in name)]
+    barred = excepted if _COLLECTIVES & set(stems(step)) else excepted | later
+    return [item for item, name in named if name & barred and not any(word in so_far for word in name)]
 
 
 class Grammar:
@@ -50,7 +52,15 @@ class Grammar:
     def __init__(self, recipe: Recipe, index: int, ledger: Ledger, caption_only: bool = False) -> None:
         early, said = not_yet_used(recipe, index), set(stems(recipe.steps[index]))
         usable = [item for item in recipe.ingredients if item not in early]
-        known = " ".join(["water", *usable, *recipe.steps[: index + 1], *(entity.name for entity in ledger.entities)])
+        known = " ".join(
+            [
+                "water",
+                *usable,
+                *recipe.steps[:index],
+                _EXCEPTION.sub("", recipe.steps[index].lower()),
+                *(entity.name for entity in ledger.entities),
+            ]
+        )
         early_nouns = {stem(noun) for item in early for noun in food_words(item)[-1:]} - set(stems(known))
         self._unseen = early_nouns | (_nouns_elsewhere(ledger) - said)
         self._known = set(stems(known))

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -12,12 +13,13 @@ from engine.media.source import Source, read_picture
 from engine.recipes import history
 from engine.recipes.drawing import Update, draw, picture_update
 from engine.recipes.ledger import StepState
-from engine.recipes.painters import BUILTIN, Painter, load_painter
+from engine.recipes.painters import TOKENS, Painter, load_painter, painter_folder
 from engine.recipes.parsing import parse_recipe
 from engine.recipes.recipe import Recipe
 from engine.recipes.sheet import Settings, Sheet, SheetStep
 
 if TYPE_CHECKING:
+    from engine.recipes.matching import PhotoPlacer
     from engine.recipes.writer import Writer
 
 
@@ -30,7 +32,7 @@ class Illustrator:
     def load(
         cls,
         writer: str | os.PathLike[str] | None = None,
-        painter: str = BUILTIN,
+        painter: str | None = None,
         *,
         endpoint: str | None = None,
         allow_download: bool = False,
@@ -76,14 +78,18 @@ class Illustrator:
             yield picture_update(sheet, index)
 
     def match(self, recipe: Recipe | str, photos: Sequence[Source]) -> np.ndarray:
-        """[steps, photos]: SigLIP's similarity of each step's text to each photo."""
+        """[steps, photos]: how well each photo fits each step. Higher is better."""
         if isinstance(photos, str | os.PathLike) or not len(photos):
             raise InputError("Give a list of one or more photos.")
-        from engine.backbones.encoder import load_encoder
+        parsed = _parsed(recipe)
+        steps = [(parsed, index) for index in range(len(parsed.steps))]
+        return self._placer.scores(steps, self._placer.embed(read_picture(photo, "photo") for photo in photos)).numpy()
 
-        encoder = load_encoder()
-        texts = encoder.encode_texts(_parsed(recipe).steps)
-        return np.column_stack([texts @ encoder.encode_images([read_picture(photo, "photo")])[0] for photo in photos])
+    @cached_property
+    def _placer(self) -> "PhotoPlacer":
+        from engine.recipes.matching import PhotoPlacer
+
+        return PhotoPlacer(painter_folder(TOKENS))
 
 
 def _parsed(recipe: Recipe | str) -> Recipe:

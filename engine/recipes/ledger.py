@@ -31,6 +31,12 @@ class StepState:
     note: str
     """What the writer wrote, in the notation."""
 
+    def foods_in_view(self) -> tuple[str, ...]:
+        """What is in the step's vessel and in its caption, such as "softened onion". Salt is there, but unseen."""
+        said = set(stems(self.caption))
+        here = (e for e in self.entities if e.location == self.vessel and said.intersection(stems(e.name)[-1:]))
+        return tuple(dict.fromkeys(e.name if e.state == JUST_ADDED else f"{e.state} {e.name}" for e in here))
+
     def to_dict(self) -> dict[str, Any]:
         return {**asdict(self), "entities": [asdict(entity) for entity in self.entities]}
 

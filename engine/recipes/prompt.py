@@ -1,5 +1,6 @@
 """A recipe and its notes as the text that a writer reads, in training and in use."""
 
+from engine.recipes.mentions import Mentions
 from engine.recipes.recipe import Recipe
 from engine.recipes.words import without_measures
 
@@ -11,8 +12,12 @@ def header(recipe: Recipe) -> str:
     return f"Recipe: {(recipe.title or '')[:100]}\nIngredients: {ingredients}"[:MAX_HEADER_CHARACTERS] + "\n"
 
 
-def question(step: str) -> str:
-    return f"Step: {step}\n"
+def question(step: str, mentions: Mentions | None = None) -> str:
+    if mentions is None:
+        return f"Step: {step}\n"
+    parts = {"Uses": mentions.named, "Maybe": mentions.implied, "In": mentions.vessels}
+    hints = " ".join(f"{label}: {', '.join(names)}." for label, names in parts.items() if names)
+    return f"Step: {step}\n{hints}\n" if hints else f"Step: {step}\n"
 
 
 def answer(note: str) -> str:

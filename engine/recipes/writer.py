@@ -3,23 +3,24 @@
 import os
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
 from engine import checkpoint
 from engine.backbones.chat import ChatModel, load_chat
-from engine.backbones.language import LanguageModel, Transcript
+from engine.backbones.language import ADAPTER, LanguageModel, Transcript
 from engine.errors import InputError, ModelError
 from engine.recipes import prompt
 from engine.recipes.grammar import Grammar, can_become_state, left_on_board
 from engine.recipes.ledger import Ledger, StepState
-from engine.recipes.notation import CAPTION_MARK, NOTHING_TO_SEE
+from engine.recipes.mentions import find_mentions, left_out
+from engine.recipes.notation import CAPTION_MARK, DISCARDED, NOTHING_TO_SEE
 from engine.recipes.pronouns import with_pronoun_resolved
-from engine.recipes.recipe import Recipe
+from engine.recipes.recipe import MAX_STEP_CHARACTERS, Recipe
 from engine.recipes.words import words
 
 KIND = "illustrator"
-ADAPTER = "adapter"
 MAX_CHANGE_LINES = 6
 MAX_LINE_TOKENS = 120
 # Past this length, a transcript starts again from a summary of the ledger and the latest steps.
@@ -41,10 +42,12 @@ class Writer(Protocol):
 class LocalWriter:
     """A causal model under the grammar: our trained adapter, or any hub model after a worked example."""
 
-    def __init__(self, name: str, model: LanguageModel, example: str = "") -> None:
+    def __init__(self, name: str, model: LanguageModel, example: str = "", mentions: bool = False) -> None:
+        """``mentions`` is for an adapter that was trained with them in its questions."""
         self.name = name
         self._model = model
         self._example = example
+        self._mentions = mentions
 
     def write(self, recipe: Recipe, done: Sequence[str] = ()) -> Iterator[StepState]:
         if not self._example:
@@ -55,13 +58,14 @@ class LocalWriter:
             if transcript is None or transcript.length > limit:
                 transcript = self._transcript(recipe, states)
                 limit = transcript.length + MAX_TRANSCRIPT_TOKENS
+            transcript.append(_question(recipe, index, ledger, self._mentions))
             states.append(ledger.record(recipe.steps[index], _write_note(transcript, recipe, index, deepcopy(ledger))))
             yield states[-1]
 
     def caption(self, recipe: Recipe, done: Sequence[str], changes: str) -> str:
         ledger, states = _replay(recipe, done)
         transcript = self._transcript(recipe, states)
-        transcript.append(prompt.question(recipe.steps[len(done)]))
+        transcript.append(_question(recipe, len(done), ledger, self._mentions))
         transcript.append(prompt.answer(changes))
         ledger.record("", changes)
         grammar = Grammar(recipe, len(done), ledger, caption_only=True)
@@ -70,7 +74,7 @@ class LocalWriter:
 
     def _transcript(self, recipe: Recipe, states: list[StepState]) -> Transcript:
         transcript = Transcript(self._model)
-        for piece in (self._example, *_context(recipe, states)):
+        for piece in (self._example, *_context(recipe, states, self._mentions)):
             transcript.append(piece)
         return transcript
 
@@ -132,9 +136,8 @@ def load_writer(name: str | os.PathLike[str] | None = None, endpoint: str | None
         return LocalWriter(str(name), LanguageModel(str(name)), prompt.INSTRUCTIONS)
     config = checkpoint.read_config(folder, KIND)
     with checkpoint.opening(folder):
-        # Without this file, peft would turn to pickled weights or to the hub.
-        (folder / ADAPTER / "adapter_model.safetensors").stat()
-        return LocalWriter(str(name or "builtin"), LanguageModel(config["model"], folder / ADAPTER))
+        model = LanguageModel(config["model"], folder / ADAPTER)
+    return LocalWriter(str(name or "builtin"), model, mentions=config.get("mentions", False))
 
 
 def _replay(recipe: Recipe, notes: Sequence[str]) -> tuple[Ledger, list[StepState]]:
@@ -142,20 +145,29 @@ def _replay(recipe: Recipe, notes: Sequence[str]) -> tuple[Ledger, list[StepStat
     return ledger, [ledger.record(step, note) for step, note in zip(recipe.steps, notes, strict=False)]
 
 
-def _context(recipe: Recipe, states: list[StepState]) -> Iterator[str]:
+def _context(recipe: Recipe, states: list[StepState], mentions: bool = False) -> Iterator[str]:
     yield prompt.header(recipe)
-    if older := states[:-STEPS_REMEMBERED]:
-        ledger, _ = _replay(recipe, [state.note for state in older])
+    older = states[:-STEPS_REMEMBERED]
+    ledger, _ = _replay(recipe, [state.note for state in older])
+    if older:
         yield prompt.question("So far.")
         yield prompt.answer(f"{ledger.summary()}\n{CAPTION_MARK}The food so far.".lstrip())
-    for state in states[-STEPS_REMEMBERED:]:
-        yield prompt.question(state.text)
-        yield prompt.answer(state.note)
+    for index in range(len(older), len(states)):
+        yield _question(recipe, index, ledger, mentions)
+        yield prompt.answer(states[index].note)
+        ledger.record("", states[index].note)
+
+
+def _question(recipe: Recipe, index: int, ledger: Ledger, mentions: bool) -> str:
+    step = with_pronoun_resolved(recipe, index, ledger)
+    if not mentions:
+        return prompt.question(step)
+    resolved = replace(recipe, steps=[*recipe.steps[:index], step[:MAX_STEP_CHARACTERS], *recipe.steps[index + 1 :]])
+    return prompt.question(step, find_mentions(resolved, index, ledger))
 
 
 def _write_note(transcript: Transcript, recipe: Recipe, index: int, ledger: Ledger) -> str:
     step = with_pronoun_resolved(recipe, index, ledger)
-    transcript.append(prompt.question(step))
     lines: list[str] = []
     caption_only = False
     for attempt in range(MAX_CHANGE_LINES + 1):
@@ -168,10 +180,11 @@ def _write_note(transcript: Transcript, recipe: Recipe, index: int, ledger: Ledg
             continue
         lines.append(line)
         ledger.record(step, line)
-        for name in left_on_board(step, ledger):
+        closing = ledger.vessel != DISCARDED and transcript.wants(CAPTION_MARK[0])
+        for name in left_on_board(step, ledger) + (left_out(recipe, index, ledger) if closing else []):
             begun = f"{ledger.vessel}: {name}"
             transcript.append(begun)
             if state := transcript.write_line(can_become_state, MAX_LINE_TOKENS):
                 lines.append(begun + state)
                 ledger.record(step, begun + state)
-    return "".join([*lines, CAPTION_MARK, NOTHING_TO_SEE])
+    return "".join([*lines, CAPTION_MARK, DISCARDED, NOTHING_TO_SEE])

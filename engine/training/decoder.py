@@ -7,6 +7,7 @@ import torch
 from engine.backbones.encoder import SIGLIP, load_encoder
 from engine.checkpoint import opening, read_config, saving
 from engine.data.photos import EMBEDDINGS, PhotoSet
+from engine.data.step_photos import held_out_photos, read_captioned
 from engine.errors import InputError
 from engine.recipes.painters.decoder import KIND, PATCH, ConditionSpace, Decoder
 from engine.training.decoder_card import decoder_card
@@ -20,7 +21,9 @@ DEFAULT_SIZE = 128
 
 
 def train_decoder(options: DecoderOptions, run: Run) -> None:
-    photos, encoder = PhotoSet(options.data), load_encoder(SIGLIP)
+    recipes = read_captioned(options.pairs) if options.pairs else []
+    pairs = [photo for recipe in recipes if recipe.split == "train" for photo in recipe.photos]
+    photos, encoder = PhotoSet(options.data, held_out_photos(recipes)), load_encoder(SIGLIP)
     if photos.embeddings.shape[1] != encoder.encode_texts([""]).shape[1]:
         raise InputError(f"{options.data / EMBEDDINGS} does not hold embeddings of {SIGLIP}: its width differs.")
     if options.start:
@@ -44,8 +47,8 @@ def train_decoder(options: DecoderOptions, run: Run) -> None:
         metrics["validation_loss"] = _validation_loss(objective)
         history = [*history, f"Trained at {decoder.size} px on {len(photos)} photos, by `{run.command}`."]
 
-    prior = fit_prior(photos.embeddings, space, encoder, run.seed)
-    metrics["prior_clusters"] = len(prior.memory)
+    prior = fit_prior(photos.embeddings, pairs, space, encoder, run.seed)
+    metrics |= {"prior_clusters": len(prior.memory), "prior_pairs": len(pairs)}
     config = {"encoder": SIGLIP, "size": decoder.size, "command": run.command, "history": history}
     with saving(run.folder, KIND, config, metrics, decoder_card(config, metrics)) as staging:
         decoder.save(staging)

@@ -17,7 +17,7 @@ It is weak on scenes with several foods, and on what its photos lack.
 |---|---|
 | `unet/` | A diffusers `UNet2DConditionModel` in float16, which predicts the clean picture |
 | `condition.safetensors` | The means and the projection that turn an embedding into a condition |
-| `prior.safetensors` | {metrics["prior_clusters"]} cluster centres of photos' embeddings, and a framing direction |
+| `prior.safetensors` | {metrics["prior_clusters"]} clusters of embeddings, a map from captions, and two directions |
 
 ## The network
 
@@ -28,7 +28,8 @@ It is weak on scenes with several foods, and on what its photos lack.
     {config["command"]}
 
 It was fitted to the embeddings of these photos: {sources}.
-The photos of the corpus's held-out recipes, and the quarter that looked most like people, hands
+Its map learned from {metrics["prior_pairs"]} step photos and their model-labelled captions.
+The photos of held-out recipes, and the quarter that looked most like people, hands
 or text, were left out. A cluster may be a single photo's embedding. It holds no pixels.
 
 ## Terms

@@ -14,6 +14,8 @@ class DecoderOptions:
     """A decoder checkpoint to go on from. Without one, training starts from scratch."""
     prior_only: bool = False
     """Keep the network of --start as it is, and only fit the caption prior to the photos."""
+    pairs: Path | None = None
+    """Recipes with step photos, from which the prior learns. Their held-out photos are left out of everything."""
     size: int | None = None
     """The side of a picture, a multiple of 16. By default that of --start, or 128."""
     width: int = 128

@@ -2,26 +2,34 @@
 
 import hashlib
 import random
+import re
 from dataclasses import replace
 
 import torch
-from peft import LoraConfig, get_peft_model
 from torch import Tensor
-from torch.nn.functional import cross_entropy
 
 from engine import checkpoint
-from engine.backbones.language import load_causal_model
+from engine.data.people import UNKNOWN, read_training_labels
 from engine.data.recipes import LabelledRecipe, own_recipes, read_labelled
 from engine.recipes import prompt
-from engine.recipes.notation import FRESH, read_note
+from engine.recipes.ledger import Ledger
+from engine.recipes.mentions import find_mentions
+from engine.recipes.notation import CAPTION_MARK, FRESH, read_note
 from engine.recipes.words import stems
-from engine.recipes.writer import ADAPTER, KIND
+from engine.recipes.writer import KIND
 from engine.training.cards import illustrator_card
+from engine.training.language import adapted_model, save_adapter, weighted_loss
 from engine.training.loop import Objective, Schedule, fit
 from engine.training.options import IllustratorOptions
 from engine.training.run import Run
 
 MAX_TOKENS = 2048
+# A wrong place is carried into every later step, while a caption can be worded in many ways.
+_WEIGHTS = (
+    (re.compile(r"^[^:\n]+:", re.MULTILINE), 3.0),
+    (re.compile(rf"(?<={CAPTION_MARK[0]}).*"), 0.5),
+    (re.compile(rf"{re.escape(UNKNOWN)}:?"), 0.0),
+)
 
 
 class NoteObjective(Objective[LabelledRecipe]):
@@ -29,17 +37,18 @@ class NoteObjective(Objective[LabelledRecipe]):
 
     def __init__(self, options: IllustratorOptions, recipes: list[LabelledRecipe]) -> None:
         super().__init__()
-        base, self.tokenizer = load_causal_model(options.model)
-        lora = LoraConfig(r=options.rank, lora_alpha=options.rank, target_modules="all-linear", task_type="CAUSAL_LM")
-        self.network = get_peft_model(base, lora)
+        self.network, self.tokenizer, self.model_name = adapted_model(
+            options.model, options.rank, options.start, options.top_layers
+        )
         self.examples = [recipe for recipe in recipes if recipe.split == "train"]
         self.held_out = [recipe for recipe in recipes if recipe.split == "val"]
         if not self.held_out:
             self.examples, self.held_out = self.examples[:-20], self.examples[-20:]
-        self.settings = f"{options.model} {options.rank} {hashlib.sha256(repr(self.examples).encode()).hexdigest()}"
+        contents = hashlib.sha256(repr(self.examples).encode()).hexdigest()
+        self.settings = f"{self.model_name} {options.rank} {options.start} {options.top_layers} {contents}"
 
     def forward(self, batch: list[LabelledRecipe]) -> Tensor:
-        return torch.cat([self._token_losses(example) for example in batch]).mean()
+        return weighted_loss(self.network, [self._weighted_tokens(example)[:MAX_TOKENS] for example in batch])
 
     def validate(self) -> float:
         return float(self.forward(self.held_out))
@@ -47,19 +56,30 @@ class NoteObjective(Objective[LabelledRecipe]):
     def batches(self, size: int, shuffler: random.Random) -> list[list[LabelledRecipe]]:
         return [[_as_pasted(example, shuffler) for example in batch] for batch in super().batches(size, shuffler)]
 
-    def _token_losses(self, example: LabelledRecipe) -> Tensor:
-        pieces = [(prompt.header(example.recipe), False)]
-        for step, note in zip(example.recipe.steps, example.notes, strict=True):
-            pieces += [(prompt.question(step), False), (prompt.answer(note), True)]
-        marked = [
-            (token, is_note)
-            for text, is_note in pieces
-            for token in self.tokenizer.encode(text, add_special_tokens=False)
-        ]
-        tokens, in_note = torch.tensor(marked[:MAX_TOKENS], device=self.network.device).T
-        asked = in_note[1:].nonzero()[:, 0]
-        logits = self.network(input_ids=tokens[None], logits_to_keep=asked, use_cache=False).logits[0]
-        return cross_entropy(logits.float(), tokens[asked + 1], reduction="none")
+    def _weighted_tokens(self, example: LabelledRecipe) -> list[tuple[int, float]]:
+        def given(text: str) -> list[tuple[int, float]]:
+            return [(token, 0.0) for token in self.tokenizer.encode(text, add_special_tokens=False)]
+
+        recipe, ledger = example.recipe, Ledger()
+        tokens = given(prompt.header(recipe))
+        for index, (step, note) in enumerate(zip(recipe.steps, example.notes, strict=True)):
+            tokens += given(prompt.question(step, find_mentions(recipe, index, ledger)))
+            answer = self.tokenizer(prompt.answer(note), add_special_tokens=False, return_offsets_mapping=True)
+            weights = _character_weights(prompt.answer(note))
+            tokens += [
+                (token, min(weights[first:last], default=1.0))
+                for token, (first, last) in zip(answer.input_ids, answer.offset_mapping, strict=True)
+            ]
+            ledger.record(step, note)
+        return tokens
+
+
+def _character_weights(note: str) -> list[float]:
+    weights = [1.0] * len(note)
+    for pattern, weight in _WEIGHTS:
+        for match in pattern.finditer(note):
+            weights[match.start() : match.end()] = [weight] * len(match[0])
+    return weights
 
 
 def _as_pasted(example: LabelledRecipe, shuffler: random.Random) -> LabelledRecipe:
@@ -80,7 +100,9 @@ def _steps_name_everything(example: LabelledRecipe) -> bool:
 
 
 def train_illustrator(options: IllustratorOptions, run: Run) -> None:
-    recipes = read_labelled(options.data) + own_recipes()
+    people = read_training_labels(options.people) if options.people else []
+    people = random.Random(run.seed).sample(people, min(max(options.people_recipes, 0), len(people)))
+    recipes = people + read_labelled(options.data) + own_recipes()
     torch.manual_seed(run.seed)
     objective = NoteObjective(options, recipes)
     schedule = Schedule(
@@ -98,12 +120,13 @@ def train_illustrator(options: IllustratorOptions, run: Run) -> None:
         metrics = {
             "training_recipes": len(objective.examples),
             "training_steps": sum(len(example.notes) for example in objective.examples),
+            "recipes_labelled_by_people": len(people),
             "validation_recipes": len(objective.held_out),
             "validation_loss": round(objective.validate(), 4),
         }
-    config = {"model": options.model, "command": run.command}
+    earlier = checkpoint.read_config(options.start, KIND) if options.start else {}
+    commands = [*earlier.get("earlier_commands", []), earlier["command"]] if earlier else []
+    config = {"model": objective.model_name, "mentions": True, "command": run.command, "earlier_commands": commands}
     with checkpoint.saving(run.folder, KIND, config, metrics, illustrator_card(config, metrics)) as staging:
-        objective.network.peft_config["default"].base_model_name_or_path = options.model
-        objective.network.half().save_pretrained(staging / ADAPTER, save_embedding_layers=False)
-        (staging / ADAPTER / checkpoint.MODEL_CARD).unlink(missing_ok=True)
+        save_adapter(objective.network, objective.model_name, staging)
     run.finish()

@@ -54,6 +54,14 @@ class IllustratorOptions:
     """Any causal language model, by hub name or folder."""
     rank: int = 32
     """The rank of the LoRA adapter."""
+    start: Path | None = None
+    """An illustrator checkpoint to go on from. Its model and rank are kept."""
+    top_layers: int | None = None
+    """Train only the last so many layers, which is quicker."""
+    people: Path | None = None
+    """A folder with pizzacommonsense_train.jsonl or openpi_food.jsonl, to learn from people's labels too."""
+    people_recipes: int = 100
+    """How many of those recipes to use. They give no captions, and few places."""
     epochs: int = 2
     batch_size: int = 2
     """Whole recipes."""

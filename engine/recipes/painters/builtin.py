@@ -4,17 +4,26 @@ from functools import cached_property
 from pathlib import Path
 
 from PIL import Image
+from torch import Tensor
+from torch.nn.functional import normalize
 
 from engine.backbones.encoder import load_encoder
 from engine.backbones.hub import best_device
+from engine.backbones.memory import RememberingEncoder
+from engine.backbones.precision import narrow
 from engine.checkpoint import opening, read_config
+from engine.recipes.painters import Scene
 from engine.recipes.painters.decoder import KIND, ConditionSpace, Decoder, to_image, to_pixels
-from engine.recipes.painters.prior import Prior
+from engine.recipes.painters.prior import BY_PHOTOS, BY_WORDS, Prior
 from engine.recipes.painters.sampling import Sampler, Surround
 from engine.recipes.painters.vessels import BORDER, Vessel, find_vessel
 
 SKETCH_UNTIL = 0.65
 UNKNOWN_VESSEL_UNTIL = 0.8
+MAX_FOODS = 3
+PREVIOUS_SHARE = 0.1
+CORRECTION = 0.6
+FOODS_IN_CHOICE = 0.3
 
 
 class BuiltinPainter:
@@ -22,24 +31,47 @@ class BuiltinPainter:
         self.name = name
         self._folder = folder
         with opening(folder):
-            self._encoder = load_encoder(read_config(folder, KIND)["encoder"])
+            self._encoder = RememberingEncoder(load_encoder(read_config(folder, KIND)["encoder"]))
 
     @cached_property
     def _weights(self) -> tuple[Decoder, ConditionSpace, Prior]:
         folder = self._folder
         with opening(folder):
-            return Decoder.load(folder).to(best_device()), ConditionSpace.load(folder), Prior.load(folder)
+            decoder, space, prior = Decoder.load(folder), ConditionSpace.load(folder), Prior.load(folder)
+        narrow(decoder.to(best_device()))
+        return decoder, space, prior
 
     def load(self) -> None:
         _ = self._weights
         self._encoder.encode_texts([""])
+        self._encoder.encode_images([Image.new("RGB", (32, 32))])
 
-    def paint(self, caption: str, previous: Image.Image | None, seed: int) -> Image.Image:
+    def paint(self, caption: str, previous: Image.Image | None, seed: int, scene: Scene | None = None) -> Image.Image:
+        """Two candidates from the same noise. The second leans towards whatever the first left out."""
         decoder, space, prior = self._weights
         vessel = find_vessel(caption)
-        embedding = self._encoder.encode_texts([caption])[0]
-        condition = prior.condition(embedding, space, whole_vessel=bool(vessel and vessel.is_round))
-        return to_image(Sampler().draw(decoder, condition, seed, _surround(vessel, previous, decoder.size)))
+        surround, whole = _surround(vessel, previous, decoder.size), bool(vessel and vessel.is_round)
+        texts = self._encoder.encode_texts([caption, *(scene.foods[-MAX_FOODS:] if scene else ())])
+        shared = 0 if previous is None else PREVIOUS_SHARE * self._condition_of(previous.convert("RGB"))
+
+        def draw(condition: Tensor) -> Image.Image:
+            return to_image(Sampler().draw(decoder, condition + shared, seed, surround))
+
+        def fit(picture: Image.Image) -> float:
+            likeness = texts @ self._encoder.encode_images([picture])[0]
+            return float(likeness[0] + FOODS_IN_CHOICE * likeness[1:].sum() / max(len(texts) - 1, 1))
+
+        first = draw(prior.condition(texts, space, whole, BY_WORDS))
+        wanted = normalize(prior.condition(texts, space, whole, BY_PHOTOS), dim=0)
+        return max(first, draw(wanted + CORRECTION * (wanted - self._condition_of(first))), key=fit)
+
+    def decode(self, embedding: Tensor, seed: int) -> Image.Image:
+        """Draw from a photo's own embedding, with no prior and no sketch."""
+        decoder, space, _ = self._weights
+        return to_image(Sampler().draw(decoder, space.of_photos(embedding), seed))
+
+    def _condition_of(self, picture: Image.Image) -> Tensor:
+        return normalize(self._weights[1].of_photos(self._encoder.encode_images([picture])[0]), dim=0)
 
 
 def _surround(vessel: Vessel | None, previous: Image.Image | None, size: int) -> Surround | None:

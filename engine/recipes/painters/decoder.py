@@ -7,19 +7,23 @@ from typing import Any
 import numpy as np
 import torch
 from PIL import Image, ImageOps
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn.functional import normalize, pixel_shuffle, pixel_unshuffle
+
+from engine.tensor_file import TensorFile
 
 KIND = "decoder"
 PATCH = 4
 _NETWORK = "unet"
-_SPACE = "condition.safetensors"
 
 
 @dataclass(frozen=True)
-class ConditionSpace:
+class ConditionSpace(TensorFile):
     """Takes the encoder's embeddings of photos and of captions to the few numbers that the network reads."""
+
+    FILE = "condition.safetensors"
+    STORED_AS = torch.float32
 
     image_mean: Tensor
     text_mean: Tensor
@@ -30,13 +34,6 @@ class ConditionSpace:
 
     def of_captions(self, embeddings: Tensor) -> Tensor:
         return (embeddings - self.text_mean) @ self.projection
-
-    def save(self, folder: Path) -> None:
-        save_file({name: value.contiguous() for name, value in vars(self).items()}, folder / _SPACE)
-
-    @classmethod
-    def load(cls, folder: Path) -> "ConditionSpace":
-        return cls(**load_file(folder / _SPACE))
 
 
 class Decoder(nn.Module):

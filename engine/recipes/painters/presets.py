@@ -1,8 +1,12 @@
 """The diffusers models that we know how to drive, and what fetching each one costs."""
 
+import shutil
 from dataclasses import dataclass
 
 from engine.errors import ModelError
+
+INDEX = "model_index.json"
+LARGE_GPU_BYTES = 15e9
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,20 @@ PRESETS = {
 def find_preset(name: str) -> Preset | None:
     """By its short name, or by its hub name."""
     return next((preset for short, preset in PRESETS.items() if name in (short, preset.hub_name)), None)
+
+
+def is_downloaded(hub_name: str) -> bool:
+    from huggingface_hub import try_to_load_from_cache
+
+    return isinstance(try_to_load_from_cache(hub_name, INDEX), str)
+
+
+def has_large_gpu() -> bool:
+    if not shutil.which("nvidia-smi"):  # Asking PyTorch takes seconds.
+        return False
+    import torch
+
+    return torch.cuda.is_available() and torch.cuda.get_device_properties(0).total_memory >= LARGE_GPU_BYTES
 
 
 class DownloadNeeded(ModelError):

@@ -1,37 +1,48 @@
-"""Guess the condition of a photo from its caption. The decoder was trained on photos' embeddings only."""
+"""Guess the condition of a photo from its caption and ledger. The decoder was trained on photos' embeddings only."""
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
-from safetensors.torch import load_file, save_file
+import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
 from engine.recipes.painters.decoder import ConditionSpace
+from engine.tensor_file import TensorFile
 
 SHARPNESS = 30
-MEMORY_SHARE = 0.45
-FRAMING_SHARE = 0.2
-_FILE = "prior.safetensors"
+STEERING = 0.1
+# The shares of: the caption's own condition, the photos that it recalls, its learned map, and the ledger's foods.
+BY_WORDS = (0.4, 0.1, 0.3, 0.25)
+BY_PHOTOS = (0.35, 0.35, 0.3, 0.15)
 
 
 @dataclass(frozen=True)
-class Prior:
+class Prior(TensorFile):
+    FILE = "prior.safetensors"
+
     memory: Tensor
     """Unit-length centres of clusters of photos' embeddings, less the mean photo."""
     framing: Tensor
     """The direction, among conditions, from a close-up to a whole bowl or pan."""
+    mapping: Tensor
+    """From a caption's embedding to its photo's condition, learned from pairs."""
+    clutter: Tensor
+    """The direction towards hands, people and text."""
 
-    def condition(self, embedding: Tensor, space: ConditionSpace, whole_vessel: bool) -> Tensor:
-        """The memory knows how cooked food looks, and the caption's own condition keeps what no photo has."""
-        weights = (SHARPNESS * self.memory @ normalize(embedding - space.text_mean, dim=0)).softmax(0)
-        recalled = normalize(weights @ normalize(self.memory @ space.projection, dim=1), dim=0)
-        mixed = normalize(space.of_captions(embedding), dim=0).lerp(recalled, MEMORY_SHARE)
-        return normalize(mixed, dim=0) + whole_vessel * FRAMING_SHARE * self.framing
-
-    def save(self, folder: Path) -> None:
-        save_file({name: value.half() for name, value in vars(self).items()}, folder / _FILE)
+    def condition(self, texts: Tensor, space: ConditionSpace, whole_vessel: bool, shares: tuple[float, ...]) -> Tensor:
+        """``texts`` embeds the caption, and then any foods. Alone, a caption tends to blend them or lose one."""
+        centred = texts - space.text_mean
+        weights = (SHARPNESS * self.memory @ normalize(centred[0], dim=0)).softmax(0)
+        recalled = weights @ normalize(self.memory @ space.projection, dim=1)
+        mapped = normalize(centred @ self.mapping, dim=1)
+        guesses = torch.stack([space.of_captions(texts[0]), recalled, mapped[0], mapped[1:].sum(0)])
+        mixed = normalize(torch.tensor(shares) @ normalize(guesses, dim=1), dim=0)
+        return mixed + STEERING * (whole_vessel * self.framing - self.clutter)
 
     @classmethod
-    def load(cls, folder: Path) -> "Prior":
-        return cls(**{name: value.float() for name, value in load_file(folder / _FILE).items()})
+    def load(cls, folder: Path) -> Self:
+        stored = cls.read(folder)
+        nothing = 0 * stored["framing"]  # The last two are optional in the file.
+        return cls(**{"mapping": nothing.expand(stored["memory"].shape[1], -1), "clutter": nothing} | stored)

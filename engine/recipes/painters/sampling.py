@@ -22,8 +22,8 @@ class Surround:
 
 @dataclass(frozen=True)
 class Sampler:
-    steps: int = 9
-    guidance: float = 3.0
+    steps: int = 6
+    guidance: float = 4.5
     guided_levels: tuple[float, float] = (0.6, 0.98)
     """Guidance doubles the cost of a step, so it is kept for the noise levels that settle what is drawn."""
 

@@ -2,7 +2,6 @@
 
 import hashlib
 from dataclasses import replace
-from typing import Any
 
 import torch
 from torch import Tensor
@@ -100,12 +99,9 @@ def train_planner(options: PlannerOptions, run: Run) -> None:
     objective.settings = (
         f"{replace(config, command='')} {options.alignment} {hashlib.sha256(contents.encode()).hexdigest()}"
     )
-    changes: dict[str, Any] = {
-        "epochs": options.epochs,
-        "learning_rate": options.learning_rate,
-        "batch_size": options.batch_size,
-    }
-    schedule = replace(SCHEDULES[options.preset], **{key: value for key, value in changes.items() if value is not None})
+    schedule = SCHEDULES[options.preset].with_changes(
+        epochs=options.epochs, learning_rate=options.learning_rate, batch_size=options.batch_size
+    )
     if not fit(objective, schedule, run):
         return
 

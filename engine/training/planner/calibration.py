@@ -1,33 +1,25 @@
 """Weigh a planner's sources of evidence by maximum likelihood on held-out cases, through the decoder."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import replace
 
 import torch
 from torch import Tensor
 
 from engine.planning.decoding import log_total
+from engine.planning.familiarity import Familiarity
 from engine.planning.model import PlanningModel
 from engine.training.planner.objective import Cases
 
-# A pull towards the starting weights, worth a few cases, for validation sets that are tiny or perfectly separable.
-PULL = 1.0
+FAMILIAR_FLAGGED = 0.07
 
 
-def fit_weights(weights: Tensor, start: Sequence[float], loss: Callable[[], Tensor], only: slice = slice(None)) -> None:
-    """Set ``weights[only]`` to the positive values with the least total ``loss``, which reads ``weights``."""
-    origin = torch.tensor(start).log()
-    logs = origin.clone().requires_grad_()
-    optimizer = torch.optim.LBFGS([logs], max_iter=25, line_search_fn="strong_wolfe", tolerance_change=1e-3)
-
-    def objective() -> Tensor:
-        optimizer.zero_grad()
-        weights.detach_()[only] = logs.exp()
-        total = loss() + PULL * (logs - origin).square().sum()
-        total.backward()
-        return total.detach()
-
-    optimizer.step(objective)
-    weights.detach_()[only] = logs.detach().exp()
+def fit_familiarity(
+    centre: Tensor, known: Tensor, strangers: Tensor, familiar: Tensor, most: float = 1.0
+) -> Familiarity:
+    """The threshold flags a few of the ``familiar`` [W, 2, D] pairs, and is at ``most`` this."""
+    unfitted = Familiarity(centre, known, strangers, torch.zeros(()))
+    return replace(unfitted, threshold=unfitted.scores(familiar).quantile(FAMILIAR_FLAGGED).clamp_max(most))
 
 
 def plan_loss(model: PlanningModel, held_out: list[Cases]) -> Callable[[], Tensor]:

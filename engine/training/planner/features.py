@@ -2,19 +2,22 @@
 
 import torch
 from torch import Tensor
-from torch.nn.functional import one_hot
+from torch.nn.functional import normalize, one_hot
 
 from engine.data.folder import PlannerData
 from engine.data.windows import JITTER, Segments, boundary_features, window_features
 from engine.planning.model import PlanningModel
-from engine.training.planner.calibration import fit_weights, plan_loss, task_loss, task_sources
+from engine.training.planner.calibration import fit_familiarity, plan_loss, task_loss, task_sources
 from engine.training.planner.objective import Cases
+from engine.training.weighing import fit_weights
 
 # Chosen by cross-validation over CaptainCook4D's training and validation videos.
 SHRINKAGE = 3.0
 VIDEO_NUISANCE = 5.0
 NEIGHBOUR_SHARE = 0.2
 TASK_MEAN_EXAMPLES = 2.0
+# Where validation videos are near copies of training ones, a new take must still count as familiar.
+ALWAYS_FAMILIAR = 0.5
 
 
 class FeatureSource:
@@ -60,6 +63,8 @@ class FeatureSource:
         model.matcher.steps = torch.linalg.solve(covariance, prototypes.flatten(0, 1).T).T.reshape(prototypes.shape)
         model.matcher.step_bias = -(model.matcher.steps * (prototypes / 2 + centre)).sum(-1)
         model.matcher.task_bias = (task_of[steps].bincount(minlength=tasks) + 0.5).log()
+        known = normalize(means.flatten(0, 1), dim=1)
+        model.familiarity = fit_familiarity(centre, known, known[:0], self._validation[:, :, 0], ALWAYS_FAMILIAR)
 
     def calibrate(self, model: PlanningModel, held_out: list[Cases]) -> dict[str, float]:
         fit_weights(model.step_weights, [0.3, 0.1, 0.1, 0.1], plan_loss(model, held_out))

@@ -7,18 +7,22 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from engine.data.embeddings import embed_texts
-from engine.data.pairs import Pairs
+from engine.data.pairs import STRANGERS, Pairs
 from engine.data.windows import Segments
+from engine.files import read_text
 from engine.planning.model import PlanningModel
 from engine.planning.network import AFTER, BEFORE, DESCRIPTION
-from engine.training.planner.calibration import fit_weights, plan_loss, task_loss, task_sources
+from engine.planning.own_steps import StageMap
+from engine.training.clusters import ridge
+from engine.training.planner.calibration import fit_familiarity, plan_loss, task_loss, task_sources
 from engine.training.planner.objective import Cases
+from engine.training.weighing import fit_weights
 
 # Frames show a step under way more often than its very boundary, so its description counts as much as its states.
 DESCRIPTION_SHARE = 0.5
 # How much of a sentence's liking for every picture is taken away, within its task.
 CENTRING = 0.5
-FAMILIAR_FLAGGED = 0.05
+STAGE_RIDGE = 1.0
 
 
 class SentenceSource:
@@ -88,7 +92,9 @@ class SentenceSource:
         features, accepted = pairs.frames[ends], pairs.tasks[ends[:, 0]]
         sources = task_sources(model, features, model.config.horizons)
         fit_weights(model.task_weights, [0.5, 40, 0.1], task_loss(model, sources, accepted))
-        model.matcher.familiar_above = model.familiarity(features).amin(1).quantile(FAMILIAR_FLAGGED)
+        strangers = embed_texts(pairs.encoder, read_text(STRANGERS).splitlines())
+        model.familiarity = fit_familiarity(torch.zeros_like(self._offset), model.matcher.titles, strangers, features)
+        model.stages = fit_stages(pairs.frames, pairs.captions, pairs.videos)
 
         def accuracy(scores: Tensor, right: Tensor) -> float:
             return 100 * float(right.expand_as(scores).gather(-1, scores.argmax(-1, keepdim=True)).float().mean())
@@ -99,3 +105,10 @@ class SentenceSource:
             "calibration_task_accuracy_of_encoder": accuracy(features.mean(1) @ model.matcher.titles.T, accepted),
             "calibration_step_accuracy": accuracy(step_chances(), true),
         }
+
+
+def fit_stages(frames: Tensor, captions: Tensor, videos: Tensor) -> StageMap:
+    """Only pictured steps take part, so it learns nothing of which steps tend to be asked about."""
+    video_mean = normalize((videos[:, None] == videos).float(), p=1, dim=1)
+    mapping = ridge(frames - video_mean @ frames, captions - video_mean @ captions, STAGE_RIDGE)
+    return StageMap(frames.mean(0), captions.mean(0), mapping)
