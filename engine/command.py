@@ -1,6 +1,7 @@
-"""How every command ends."""
+"""How every command runs and ends."""
 
 import errno
+import gc
 import sys
 from collections.abc import Callable
 
@@ -21,6 +22,7 @@ _FIXABLE_BY_USER = {
 
 def run(main: Callable[[], object]) -> None:
     """Call ``main``. A fault that the user can fix exits 2 with its message, and Ctrl-C exits 130."""
+    gc.set_threshold(100_000)  # The usual setting spends most of a second scanning PyTorch while it is imported.
     try:
         main()
     except InputError as error:

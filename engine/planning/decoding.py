@@ -16,18 +16,18 @@ IMPOSSIBLE = -1e4
 BEAM = 256
 
 
-def advance(scores: Tensor, transitions: Tensor) -> Tensor:
-    """One step on: log(exp(scores) @ exp(transitions)), for [..., N] and [..., N, N]."""
+def advance(scores: Tensor, moves: Tensor) -> Tensor:
+    """One step on: log(exp(scores) @ moves), for [..., N] and [..., N, N]. ``moves`` is exp(transitions) in doubles."""
     peak = scores.detach().amax(-1, keepdim=True)
-    summed = torch.einsum("...i,...ij->...j", (scores - peak).double().exp(), transitions.double().exp())
+    summed = torch.einsum("...i,...ij->...j", (scores - peak).double().exp(), moves)
     return summed.clamp_min(1e-300).log().to(scores.dtype) + peak
 
 
 def forward_scores(emissions: Tensor, transitions: Tensor) -> Tensor:
     """[..., T, N]: the log total of all beginnings that end in each step."""
-    scores = [emissions[..., 0, :]]
+    scores, moves = [emissions[..., 0, :]], transitions.double().exp()
     for emission in emissions.unbind(-2)[1:]:
-        scores.append(advance(scores[-1], transitions) + emission)
+        scores.append(advance(scores[-1], moves) + emission)
     return torch.stack(scores, dim=-2)
 
 

@@ -96,13 +96,13 @@ class PlanningModel(nn.Module):
         extra = 0 if barred is None else slots(barred)
         seen, unseen = prior.first + slots(ends[:, 0]) + extra, prior.first
         last = slots(ends[:, 1])
-        totals, norms = [], []
+        totals, norms, moves = [], [], prior.transitions.double().exp()
         for horizon in range(1, max(horizons) + 1):
             if horizon in horizons:
                 too_long = (prior.longest < horizon) & (horizon > min(horizons))
                 totals.append((seen + last).logsumexp(-1) + IMPOSSIBLE * too_long)
                 norms.append(unseen.logsumexp(-1) + IMPOSSIBLE * too_long)
-            seen, unseen = advance(seen, prior.transitions) + extra, advance(unseen, prior.transitions)
+            seen, unseen = advance(seen, moves) + extra, advance(unseen, moves)
         # People ask for plans between distant states, while most windows of a video are short.
         preference = torch.tensor(horizons).log()
         return torch.stack(totals, -1) + preference - (torch.stack(norms, -1) + preference).logsumexp(-1, keepdim=True)
