@@ -69,11 +69,11 @@ def test_unlike_pictures_are_not_taken_for_one_step():
 
 
 def test_unordered_skills_run_from_the_start_to_the_goal_in_any_listed_order():
-    ends = torch.tensor([[0.0, -5, 9, 6], [9, -5, 0, 6]])
+    ends = torch.tensor([[0.0, -5, 9, 6, -5], [9, -5, 0, 6, -5]])
     assert best_chains(ends, 0.5, None, frozenset(), 1).paths[0][0] == [2, 3, 0]
     assert best_chains(ends, 0.5, 2, frozenset([2]), 1).paths[0][0] == [3, 0]
     with pytest.raises(InputError, match="No plan fits"):
-        best_chains(ends, 0.5, 4, frozenset([2]), 1)
+        best_chains(ends, 0.5, 5, frozenset([2]), 1)
 
 
 def test_iou_is_of_sets_and_the_bitwise_figure_has_its_own_name():

@@ -7,7 +7,7 @@ from torch import nn
 from demo.rendering import EXAMPLES
 from engine import InputError, read_frames
 from engine.backbones import precision
-from engine.backbones.encoder import SIGLIP, TransformersEncoder
+from engine.backbones.encoder import SIGLIP, TransformersEncoder, for_close_calls
 
 
 @pytest.fixture
@@ -42,6 +42,14 @@ def test_the_encoder_agrees_with_float32_whatever_else_is_in_the_batch(choose):
     encoder = TransformersEncoder(SIGLIP)
     assert (encoder.encode_images(photos) * exact).sum(1).min() > 0.985
     assert encoder.encode_images(photos[:1])[0] @ encoder.encode_images(photos)[0] > 0.998
+
+
+def test_plans_use_int8_only_on_request(choose, monkeypatch):
+    choose("int8")
+    encoder = TransformersEncoder(SIGLIP)
+    assert for_close_calls(encoder) is encoder
+    monkeypatch.delenv(precision.VARIABLE)
+    assert for_close_calls(encoder) is not encoder
 
 
 def test_an_unknown_precision_is_refused(choose):

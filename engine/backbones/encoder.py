@@ -11,7 +11,7 @@ from torch.nn.functional import normalize
 
 from engine.backbones.hub import best_device, load_pretrained
 from engine.backbones.open_clip import OPEN_CLIP, OpenClipEncoder
-from engine.backbones.precision import narrow
+from engine.backbones.precision import is_rough_by_default, narrow
 
 SIGLIP = "google/siglip-base-patch16-224"
 BATCH = 16
@@ -30,8 +30,8 @@ class Encoder(Protocol):
 class TransformersEncoder:
     """A SigLIP or CLIP model, by hub name or folder. Its weights are mapped, so a tower is read only when used."""
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: str, narrowed: bool = True) -> None:
+        self.name, self._narrowed = name, narrowed
 
     @cached_property
     def _model(self) -> Any:
@@ -42,7 +42,7 @@ class TransformersEncoder:
     @cached_property
     def _image_tower(self) -> Any:
         # Other families have not been checked in narrow numbers.
-        if self._model.config.model_type == "siglip":
+        if self._narrowed and self._model.config.model_type == "siglip":
             narrow(self._model.vision_model.encoder)
         return self._model.get_image_features
 
@@ -80,3 +80,9 @@ class TransformersEncoder:
 def load_encoder(name: str = SIGLIP) -> Encoder:
     """One shared encoder per name, so that planning and painting do not each hold a copy."""
     return OpenClipEncoder(name, BATCH) if name.startswith(OPEN_CLIP) else TransformersEncoder(name)
+
+
+def for_close_calls(encoder: Encoder) -> Encoder:
+    """The same model without int8, which is as often right, but tips one plan in twelve to another task."""
+    rough = isinstance(encoder, TransformersEncoder) and is_rough_by_default()
+    return TransformersEncoder(encoder.name, narrowed=False) if rough else encoder

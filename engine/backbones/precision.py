@@ -34,6 +34,10 @@ def best_precision() -> Precision:
     return "bfloat16" if torch.cpu.get_capabilities().get("avx512_bf16") else "int8"
 
 
+def is_rough_by_default() -> bool:
+    return best_precision() == "int8" and not os.environ.get(VARIABLE, "").strip()
+
+
 def narrow(network: nn.Module) -> None:
     """For a network that is bound by arithmetic. Only its wide layers change; the rest stays in float32."""
     if best_precision() == "int8":

@@ -90,14 +90,12 @@ def best_chains(ends: Tensor, likeness: float, horizon: int | None, barred: froz
 
 
 def _chain_length(start: Tensor, goal: Tensor, likeness: float) -> int:
-    """Two ends, and the skills that both pictures support better than those ends fit the wrong picture."""
+    """As many skills as either picture supports at least halfway from a poor one to the worse of the two ends."""
     pairs = start[:, None] + goal - torch.eye(len(start)) * _same_step_cost(likeness)
     first, last = divmod(int(pairs.argmax()), len(start))
-    if first == last:
-        return 1
-    between = (start > start[last]) & (goal > goal[first])
-    between[[first, last]] = False
-    return 2 + int(between.sum())
+    support = torch.maximum(start, goal)
+    enough = (support.quantile(0.25) + torch.minimum(start.max(), goal.max())) / 2
+    return 1 if first == last else max(2, int((support >= enough).sum()))
 
 
 def _same_step_cost(likeness: float) -> float:

@@ -13,7 +13,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from engine import checkpoint
-from engine.backbones.encoder import Encoder, load_encoder
+from engine.backbones.encoder import Encoder, for_close_calls, load_encoder
 from engine.backbones.memory import RememberingEncoder
 from engine.errors import InputError, ModelError
 from engine.media.source import Source
@@ -37,14 +37,14 @@ class Planner:
         """The shipped checkpoint, or one that ``python -m engine.train planner`` wrote."""
         return cls(PlanningModel.load(checkpoint.shipped(KIND) if folder is None else folder))
 
-    @property
+    @cached_property
     def encoder(self) -> Encoder:
         if self.model.config.encoder is None:
             raise ModelError(
                 "This checkpoint was trained on features of an unnamed encoder, so it cannot read pictures. "
                 "Use plan_features, or name the encoder in the data folder's data.json and train again."
             )
-        return load_encoder(self.model.config.encoder)
+        return for_close_calls(load_encoder(self.model.config.encoder))
 
     @torch.no_grad()
     def plan(
@@ -116,7 +116,8 @@ class Planner:
 
     @cached_property
     def _remembering(self) -> Encoder:
-        return RememberingEncoder(self.encoder)
+        """For texts, whose tower the painter shares."""
+        return RememberingEncoder(load_encoder(self.encoder.name))
 
     def _features(self, seen: list[Observation], goal_text: str | None) -> Tensor:
         """[2, D]."""
