@@ -42,7 +42,7 @@ class Video:
             if first is None:
                 raise self._cut_off()
             check_size(first.width, first.height, file.name)
-            self._origin = first.time or 0.0
+            self._origin = _seconds(first)
             self._pixel_aspect = float(stream.sample_aspect_ratio or 1)
         self.duration = self._picture_end() - self._origin
 
@@ -52,18 +52,16 @@ class Video:
         coming: av.VideoFrame | None = None
         for time in times:
             target = self._origin + time + ROUNDING_SECONDS
-            if shown is None or (coming and target - coming.time > SEEK_BEYOND_SECONDS):
+            if shown is None or (coming and target - _seconds(coming) > SEEK_BEYOND_SECONDS):
                 frames = self._frames_from(target)
                 shown, coming = next(frames), next(frames, None)
-            while coming and coming.time <= target:
+            while coming and _seconds(coming) <= target:
                 shown, coming = coming, next(frames, None)
             yield self._upright(shown)
 
     @contextmanager
     def _open(self) -> Iterator[InputContainer]:
-        options = {"format_whitelist": CONTAINERS}
-        # "file:" keeps a colon in the name from being read as a protocol.
-        with av.open(f"file:{self._file}", "r", container_options=options, metadata_errors="ignore") as container:
+        with av.open(self._file, "r", container_options={"format_whitelist": CONTAINERS}) as container:
             yield container
 
     def _picture_stream(self, container: InputContainer) -> av.VideoStream:
@@ -101,14 +99,14 @@ class Video:
         for start in _backing_off(target, self._origin):
             with self._open() as container:
                 stream = self._picture_stream(container)
-                stream.thread_type = "AUTO"
+                stream.cctx.thread_type = "AUTO"
                 if not _seek(container, stream, start):
                     continue
                 frames: Iterator[av.VideoFrame] = (f for f in container.decode(stream) if f.pts is not None)
                 if start is not None:
                     frames = dropwhile(lambda frame: not frame.key_frame, frames)
                 first = next(frames, None)
-                if first and (start is None or first.time <= target):
+                if first and (start is None or _seconds(first) <= target):
                     yield from chain([first], frames)
                     return
         raise self._cut_off()
@@ -128,11 +126,15 @@ class Video:
         return image
 
 
+def _seconds(frame: av.VideoFrame) -> float:
+    return frame.time or 0.0
+
+
 def _stream_ends(container: InputContainer, frame_seconds: float) -> dict[int, float]:
     """When each stream's remaining packets end."""
     ends: dict[int, float] = {}
     for packet in container.demux():
-        index, stamp = packet.stream.index, packet.dts if packet.pts is None else packet.pts
+        index, stamp = packet.stream_index, packet.dts if packet.pts is None else packet.pts
         start = ends.get(index) if stamp is None else float(stamp * packet.time_base)
         if start is not None and packet.size and not (packet.is_corrupt or packet.is_discard):
             end = start + (float((packet.duration or 0) * packet.time_base) or frame_seconds)
