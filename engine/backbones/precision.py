@@ -38,6 +38,11 @@ def is_rough_by_default() -> bool:
     return best_precision() == "int8" and not os.environ.get(VARIABLE, "").strip()
 
 
+def mixed_on_cpu() -> torch.autocast:
+    """For training a language model. A GPU has the training loop's mixed precision."""
+    return torch.autocast("cpu", torch.bfloat16, enabled=_has_x86_kernels() and best_precision() == "bfloat16")
+
+
 def narrow(network: nn.Module) -> None:
     """For a network that is bound by arithmetic. Only its wide layers change; the rest stays in float32."""
     if best_precision() == "int8":

@@ -14,7 +14,7 @@ from torch.nn.functional import cross_entropy, layer_norm
 from engine import checkpoint
 from engine.backbones.hub import best_device
 from engine.backbones.language import ADAPTER, load_causal_model, with_adapter
-from engine.backbones.precision import halve_weights
+from engine.backbones.precision import halve_weights, mixed_on_cpu
 from engine.recipes.recipe import Recipe
 from engine.recipes.tokens import prompts
 from engine.recipes.tokens.prompts import Style, Variant
@@ -101,9 +101,11 @@ class TokenModel(nn.Module):
         """Of each word that is to be written, and of each image token."""
         tokens, written = torch.tensor(sequence, device=self.vocabulary.bias.device).T
         asked = written[1:].nonzero()[:, 0]
-        hidden, wanted = self._read(tokens, None, False)[0][asked], tokens[asked + 1]
+        wanted = tokens[asked + 1]
         is_word, image = wanted < self._words, wanted[wanted >= self._words] - self._words
-        words = self.language.get_output_embeddings()(hidden[is_word]).float()
+        with mixed_on_cpu():
+            hidden = self._read(tokens, None, False)[0][asked]
+            words = self.language.get_output_embeddings()(hidden[is_word]).float()
         codes = self.vocabulary.logits(hidden[~is_word], image // self._codes)
         return (
             cross_entropy(words, wanted[is_word], reduction="none"),
