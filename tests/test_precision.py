@@ -38,10 +38,12 @@ def test_the_encoder_agrees_with_float32_whatever_else_is_in_the_batch(choose):
     photos = [read_frames(EXAMPLES / name, [0])[0] for name in ("fries-goal.jpg", "pizza-start.jpg")]
     choose("float32")
     exact = TransformersEncoder(SIGLIP).encode_images(photos)
+    words = TransformersEncoder(SIGLIP).encode_texts(["Fries on a plate."])
     choose("")
     encoder = TransformersEncoder(SIGLIP)
     assert (encoder.encode_images(photos) * exact).sum(1).min() > 0.985
     assert encoder.encode_images(photos[:1])[0] @ encoder.encode_images(photos)[0] > 0.998
+    assert (encoder.encode_texts(["Fries on a plate."]) * words).sum() > 0.999
 
 
 def test_plans_use_int8_only_on_request(choose, monkeypatch):

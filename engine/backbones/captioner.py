@@ -6,8 +6,9 @@ from typing import Any
 from PIL import Image
 
 DEFAULT_CAPTIONER = "HuggingFaceTB/SmolVLM-256M-Instruct"
-REQUEST = "In one short sentence, say what food is shown, its state, and what it is in or on."
-MAX_TOKENS = 48
+# The recipe paper's prompt. Asked for one sentence, a small model gives one word, or none.
+REQUEST = "Generate a detailed caption for this image."
+MIN_TOKENS, MAX_TOKENS = 6, 48
 MAX_SIDE = 512
 
 
@@ -22,8 +23,11 @@ class Captioner:
         from transformers import AutoModelForImageTextToText, AutoProcessor
 
         from engine.backbones.hub import best_device, load_pretrained, native_dtype
+        from engine.backbones.precision import narrow
 
         model = load_pretrained(AutoModelForImageTextToText, self.name, dtype=native_dtype()).to(best_device())
+        if model.config.model_type == "idefics3":  # SmolVLM, whose image tower is a SigLIP.
+            narrow(model.model.vision_model.encoder)
         processor = load_pretrained(AutoProcessor, self.name)
         if hasattr(processor.image_processor, "do_image_splitting"):
             # Tiles cost many times as much, for detail that a caption does not need.
@@ -36,6 +40,7 @@ class Captioner:
         conversation = [{"role": "user", "content": [{"type": "image"}, {"type": "text", "text": REQUEST}]}]
         text = processor.apply_chat_template(conversation, add_generation_prompt=True)
         inputs = processor(text=text, images=[photo], return_tensors="pt").to(model.device, model.dtype)
-        written = model.generate(**inputs, max_new_tokens=MAX_TOKENS, do_sample=False)[0, inputs.input_ids.shape[1] :]
+        tokens = model.generate(**inputs, min_new_tokens=MIN_TOKENS, max_new_tokens=MAX_TOKENS, do_sample=False)
+        written = tokens[0, inputs.input_ids.shape[1] :]
         sentence = processor.decode(written, skip_special_tokens=True).strip().partition(". ")[0].rstrip(".")
         return f"{sentence}." if sentence else ""

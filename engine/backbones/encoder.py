@@ -11,7 +11,7 @@ from torch.nn.functional import normalize
 
 from engine.backbones.hub import best_device, load_pretrained
 from engine.backbones.open_clip import OPEN_CLIP, OpenClipEncoder
-from engine.backbones.precision import is_rough_by_default, narrow
+from engine.backbones.precision import best_precision, is_rough_by_default, narrow
 
 SIGLIP = "google/siglip-base-patch16-224"
 BATCH = 16
@@ -28,23 +28,31 @@ class Encoder(Protocol):
 
 
 class TransformersEncoder:
-    """A SigLIP or CLIP model, by hub name or folder. Its weights are mapped, so a tower is read only when used."""
+    """A SigLIP or CLIP model, by hub name or folder. Each tower is read only when used."""
 
     def __init__(self, name: str, narrowed: bool = True) -> None:
         self.name, self._narrowed = name, narrowed
 
     @cached_property
-    def _model(self) -> Any:
-        from transformers import AutoModel
-
-        return load_pretrained(AutoModel, self.name, dtype=torch.float32).to(best_device())
+    def _images(self) -> Any:
+        return self._load("vision_model", "text_model", self._narrowed)
 
     @cached_property
-    def _image_tower(self) -> Any:
+    def _texts(self) -> Any:
+        return self._load("text_model", "vision_model", self._narrowed and best_precision() == "bfloat16")
+
+    def _load(self, tower: str, other: str, narrowed: bool) -> Any:
+        from transformers import AutoModel
+
+        model = load_pretrained(AutoModel, self.name, dtype=torch.float32)
+        setattr(model, other, None)
         # Other families have not been checked in narrow numbers.
-        if self._narrowed and self._model.config.model_type == "siglip":
-            narrow(self._model.vision_model.encoder)
-        return self._model.get_image_features
+        if narrowed and model.config.model_type == "siglip":
+            narrow(getattr(model, tower).encoder)
+            for weight in model.parameters():
+                if weight.dtype == torch.float32:
+                    weight.data = weight.data.clone()  # The last of these lets go of the mapped file.
+        return model.to(best_device())
 
     @cached_property
     def _processor(self) -> Any:
@@ -57,7 +65,7 @@ class TransformersEncoder:
         rows = []
         for first in range(0, len(images), BATCH):
             pixels = self._processor(images=list(images[first : first + BATCH]), return_tensors="pt")
-            rows.append(self._image_tower(**pixels.to(self._model.device)).pooler_output)
+            rows.append(self._images.get_image_features(**pixels.to(best_device())).pooler_output)
         return normalize(torch.cat(rows), dim=-1).cpu()
 
     @torch.no_grad()
@@ -68,11 +76,11 @@ class TransformersEncoder:
             tokens = self._processor.tokenizer(
                 list(texts[first : first + BATCH]),
                 padding="max_length",
-                max_length=self._model.config.text_config.max_position_embeddings,
+                max_length=self._texts.config.text_config.max_position_embeddings,
                 truncation=True,
                 return_tensors="pt",
             )
-            rows.append(self._model.get_text_features(**tokens.to(self._model.device)).pooler_output)
+            rows.append(self._texts.get_text_features(**tokens.to(best_device())).pooler_output)
         return normalize(torch.cat(rows), dim=-1).cpu()
 
 

@@ -38,9 +38,18 @@ def is_rough_by_default() -> bool:
     return best_precision() == "int8" and not os.environ.get(VARIABLE, "").strip()
 
 
+def has_bfloat16_cpu() -> bool:
+    return _has_x86_kernels() and best_precision() == "bfloat16"
+
+
 def mixed_on_cpu() -> torch.autocast:
     """For training a language model. A GPU has the training loop's mixed precision."""
-    return torch.autocast("cpu", torch.bfloat16, enabled=_has_x86_kernels() and best_precision() == "bfloat16")
+    return torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16_cpu())
+
+
+def padded(tokens: Tensor) -> Tensor:
+    """To one of few lengths, since bfloat16 kernels are built and kept for each. A causal model ignores the end."""
+    return nn.functional.pad(tokens, (0, -len(tokens) % 32))
 
 
 def narrow(network: nn.Module) -> None:

@@ -113,6 +113,7 @@ def train_illustrator(options: IllustratorOptions, run: Run) -> None:
         max_gradient_norm=1.0,
         validations_per_epoch=2,
         patience=3,
+        pieces_of=1,
     )
     if not fit(objective, schedule, run):
         return

@@ -11,7 +11,7 @@ from torch.nn.functional import cross_entropy
 
 from engine import checkpoint
 from engine.backbones.language import ADAPTER, load_causal_model, with_adapter
-from engine.backbones.precision import mixed_on_cpu
+from engine.backbones.precision import has_bfloat16_cpu, mixed_on_cpu, padded
 from engine.errors import InputError
 from engine.recipes.writer import KIND
 
@@ -22,6 +22,8 @@ def adapted_model(name: str, rank: int, start: Path | None, top_layers: int | No
         raise InputError("The rank must be 1 or more.")
     name = checkpoint.read_config(start, KIND)["model"] if start else name
     base, tokenizer = load_causal_model(name)
+    if has_bfloat16_cpu():
+        base.set_attn_implementation("eager")  # The fused kernel falls back to float32 there, and is slower.
     if start:
         with checkpoint.opening(start):
             network = with_adapter(base, start / ADAPTER, trainable=True)
@@ -55,7 +57,7 @@ def weighted_loss(network: Any, sequences: list[list[tuple[int, float]]]) -> Ten
         tokens, weights = (torch.tensor(column, device=network.device) for column in zip(*sequence, strict=True))
         asked = weights[1:].nonzero()[:, 0]
         with mixed_on_cpu():
-            logits = network(input_ids=tokens[None], logits_to_keep=asked, use_cache=False).logits[0]
+            logits = network(input_ids=padded(tokens)[None], logits_to_keep=asked, use_cache=False).logits[0]
         total = total + cross_entropy(logits.float(), tokens[asked + 1], reduction="none") @ weights[asked + 1]
         weight = weight + weights.sum()
     return total / weight.clamp_min(1)
