@@ -1,7 +1,12 @@
+from unittest.mock import Mock
+
+import pytest
+
 from engine.recipes.grammar import Grammar
 from engine.recipes.ledger import Ledger
-from engine.recipes.mentions import Mentions, find_mentions, left_out
+from engine.recipes.mentions import Mentions, find_mentions, left_behind, left_out
 from engine.recipes.recipe import Recipe
+from engine.recipes.writer import _put_in
 
 RECIPE = Recipe(
     None,
@@ -34,3 +39,39 @@ def test_what_a_step_excepts_cannot_be_named():
     )
     grammar = Grammar(recipe, 0, Ledger())
     assert grammar.can_become("bowl: flour (mixed)\n") and not grammar.can_become("bowl: eggs (mixed)\n")
+
+
+def test_the_remaining_ingredients_are_those_that_no_step_names():
+    ingredients = ["2 dl milk", "1 egg", "1 muffin tin", "syrup"]
+    recipe, ledger = Recipe(None, "", ingredients, ["Add the remaining ingredients.", "Serve with syrup."]), Ledger()
+    ledger.record("", "bowl: milk (added)")
+    assert left_out(recipe, 0, ledger) == ["egg"]
+
+
+@pytest.mark.parametrize(
+    ("step", "missed"),
+    [
+        ("Return the chicken to the pan with the sauce.", ["chicken"]),
+        ("Stir the sauce, then add the chicken and the rice.", ["chicken", "rice"]),
+        ("Add cream to the sauce while the chicken rests.", []),
+        ("Add chicken stock.", []),
+        ("Add the chicken if you like.", []),
+    ],
+)
+def test_what_was_set_aside_comes_back_when_the_step_says_so(step, missed):
+    ledger = Ledger()
+    ledger.record("", "plate: chicken (browned)\npot: rice (cooked)")
+    before = list(ledger.entities)
+    ledger.record("", "pan: cream + chicken stock = sauce (simmering)")
+    assert (
+        left_behind(Recipe(None, "", ["chicken", "chicken stock", "rice", "cream"], [step]), 0, before, ledger)
+        == missed
+    )
+
+
+def test_what_a_note_missed_joins_its_mixture_and_moves_with_it():
+    ledger, line = Ledger(), "bowl: flour + water = dough (mixed)"
+    ledger.record("", "\n".join([line, *_put_in(Mock(), ["oil"], line), "tray: dough (baked)"]))
+    assert {(entity.name, entity.location) for entity in ledger.entities} == {
+        (name, "tray") for name in ("dough", "flour", "water", "oil")
+    }

@@ -5,7 +5,7 @@ import re
 _WORD = re.compile(r"[^\W\d_]+")
 _ENDING = re.compile(r"(?<=\w\w)(ies?|ves?|es|(?<!s)s|y|e|fe?)$")
 _MEASURE = re.compile(
-    r"\b[\d.,/–-]*\d\s*(k?g|gr|ml|cl|l|oz|lbs?|cm)?\b\.?|[¼-¾⅐-⅞]|"
+    r"\b[\d.,/–-]*\d\s*(k?g|gr|ml|cl|dl|l|oz|lbs?|cm)?\b\.?|[¼-¾⅐-⅞]|"
     r"\b(cups?|tbsps?|tbs|tsps?|tablespoons?|teaspoons?|ounces?|pounds?|grams?|lit(re|er)s?|pinch|dash|handful)\b\.?"
     r"( of\b)?",
     re.IGNORECASE,

@@ -14,8 +14,8 @@ from engine.errors import InputError, ModelError
 from engine.recipes import prompt
 from engine.recipes.grammar import Grammar, can_become_state, left_on_board
 from engine.recipes.ledger import Ledger, StepState
-from engine.recipes.mentions import find_mentions, left_out
-from engine.recipes.notation import CAPTION_MARK, DISCARDED, NOTHING_TO_SEE
+from engine.recipes.mentions import find_mentions, left_behind, left_out
+from engine.recipes.notation import CAPTION_MARK, DISCARDED, NOTHING_TO_SEE, read_note
 from engine.recipes.pronouns import with_pronoun_resolved
 from engine.recipes.recipe import MAX_STEP_CHARACTERS, Recipe
 from engine.recipes.words import words
@@ -169,7 +169,7 @@ def _question(recipe: Recipe, index: int, ledger: Ledger, mentions: bool) -> str
 def _write_note(transcript: Transcript, recipe: Recipe, index: int, ledger: Ledger) -> str:
     step = with_pronoun_resolved(recipe, index, ledger)
     lines: list[str] = []
-    caption_only = False
+    caption_only, before = False, list(ledger.entities)
     for attempt in range(MAX_CHANGE_LINES + 1):
         grammar = Grammar(recipe, index, ledger, caption_only or attempt == MAX_CHANGE_LINES)
         line = transcript.write_line(grammar.can_become, MAX_LINE_TOKENS)
@@ -180,11 +180,25 @@ def _write_note(transcript: Transcript, recipe: Recipe, index: int, ledger: Ledg
             continue
         lines.append(line)
         ledger.record(step, line)
-        closing = ledger.vessel != DISCARDED and transcript.wants(CAPTION_MARK[0])
-        for name in left_on_board(step, ledger) + (left_out(recipe, index, ledger) if closing else []):
-            begun = f"{ledger.vessel}: {name}"
-            transcript.append(begun)
-            if state := transcript.write_line(can_become_state, MAX_LINE_TOKENS):
-                lines.append(begun + state)
-                ledger.record(step, begun + state)
+        missed = left_on_board(step, ledger)
+        if ledger.vessel != DISCARDED and transcript.wants(CAPTION_MARK[0]):
+            missed += left_behind(recipe, index, before, ledger) + left_out(recipe, index, ledger)
+        for added in _put_in(transcript, list(dict.fromkeys(missed)), line):
+            lines.append(added)
+            ledger.record(step, added)
     return "".join([*lines, CAPTION_MARK, DISCARDED, NOTHING_TO_SEE])
+
+
+def _put_in(transcript: Transcript, names: list[str], after: str) -> Iterator[str]:
+    """Lines that bring ``names`` to the place of the line ``after``, and into its mixture so that they move with it."""
+    last = read_note(after).changes[-1]
+    if names and last.mixture:
+        line = f"{last.place}: {' + '.join([last.mixture, *names])} = {last.mixture} ({last.state})\n"
+        transcript.append(line)
+        yield line
+        return
+    for name in names:
+        begun = f"{last.place}: {name}"
+        transcript.append(begun)
+        if state := transcript.write_line(can_become_state, MAX_LINE_TOKENS):
+            yield begun + state
