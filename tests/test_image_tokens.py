@@ -168,6 +168,7 @@ def test_the_table_puts_golden_tokens_above_the_average_picture(checkpoint, root
     golden, average = rows["golden tokens"], rows["average picture"]
     assert golden["similarity"] > 98 > average["similarity"]
     assert golden["mean_rank"] < 2 < average["mean_rank"] == 3.5
+    assert all(1 <= row["step_rank"] <= 6 for row in rows.values()) and average["step_rank"] == 3.5
     assert (average["consistency"], golden["pictures"]) == (100, 6)
     assert "biased" in printed.err and len(list((root / "drawn" / "two-stage").iterdir())) == 6
 

@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 from engine.backbones.encoder import load_encoder
 from engine.backbones.features import FeatureNetwork
-from engine.data.embeddings import embed_photos
+from engine.data.embeddings import embed_photos, embed_texts
 from engine.data.picture_labels import label_pictures
 from engine.data.step_photos import PhotographedRecipe, StepPhoto
 from engine.errors import InputError
@@ -105,6 +105,8 @@ class Judge:
             raise InputError("There are no recipes with step photos to draw in that split.")
         self.examples, self._encoder, self._network = examples[:drawn], load_encoder(encoder), FeatureNetwork(network)
         self._gallery = embed_photos(self._encoder, [photo.path for each in examples for photo in each.photos])
+        steps = [each.recipe.steps[photo.index].lower() for each in examples for photo in each.photos]
+        self._steps = embed_texts(self._encoder, steps)
         self._recipes = np.array([each.id for each in self.examples for _ in each.photos])
         self._real = torch.cat(
             [self._network.features([_open(photo)]) for each in self.examples for photo in each.photos]
@@ -130,6 +132,7 @@ class Judge:
         measures = {
             "similarity": (100 * (embeddings * real).sum(1).numpy(), self._recipes),
             "mean_rank": (ranks(embeddings @ self._gallery.T, torch.arange(len(rows))), self._recipes),
+            "step_rank": (ranks(embeddings @ self._steps.T, torch.arange(len(rows))), self._recipes),
             "consistency": (_consistency(features)[follows], self._recipes[1:][follows]),
         }
         measures = {name: measure for name, measure in measures.items() if len(measure[0])}
