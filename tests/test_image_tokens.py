@@ -75,7 +75,7 @@ def root(tmp_path_factory):
         steps = [{"text": text, "caption": f"Hot {food}."} for text in (f"Fry the {food}.", "Stir.")]
         for index, step in enumerate(steps):
             step["image"] = f"{number}-{index}.png"
-            colour = tuple(min(255, part + number + index) for part in ImageColor.getrgb(FOODS[food]))
+            colour = tuple(min(255, part + 30 * index) for part in ImageColor.getrgb(FOODS[food]))
             (root / "source").mkdir(exist_ok=True)
             Image.new("RGB", (16, 16), colour).save(root / "source" / step["image"])
         records.append(
@@ -95,7 +95,7 @@ def trained(root, name, options):
 
 @pytest.fixture(scope="module")
 def checkpoint(root):
-    return trained(root, "adapter", "--epochs 80 --batch-size 4 --learning-rate 0.004 --patience 80")
+    return trained(root, "adapter", "--epochs 80 --batch-size 4 --learning-rate 0.002 --patience 80")
 
 
 def colour_of(picture):

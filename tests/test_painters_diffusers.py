@@ -135,7 +135,7 @@ def test_a_failed_download_offers_the_builtin_painter():
 
 @pytest.mark.parametrize("name", ["sd-trubo", "", "/no/such/folder"])
 def test_an_unknown_name_lists_the_choices(name):
-    with pytest.raises(ModelError, match="builtin, flux2-klein, sd-turbo"):
+    with pytest.raises(ModelError, match="builtin, tokens, flux2-klein, sd-turbo"):
         load_painter(name)
 
 

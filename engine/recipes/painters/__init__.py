@@ -62,7 +62,7 @@ def load_painter(name: str | None = None, *, allow_download: bool = False) -> Pa
 
     No weights load yet. A model that is not on this machine raises DownloadNeeded, unless ``allow_download``.
     """
-    name = name or default_painter()
+    name = default_painter() if name is None else name
     folder = painter_folder(name)
     kind = kind_of(folder) if name not in PRESETS and os.path.isfile(folder / CONFIG) else None
     if kind == TOKENS:
