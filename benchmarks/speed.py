@@ -26,7 +26,7 @@ from speed_inputs import Inputs
 from engine import parse_recipe
 
 Case = Callable[[Inputs], object]
-BRIEF_SECONDS, REPEATS = 2.5, 3
+BRIEF_SECONDS, REPEATS = 8.0, 3
 
 
 def measure(work: Callable[[], object], pid: Callable[[], int | None] = os.getpid) -> tuple[float, float]:
@@ -150,9 +150,9 @@ def time_cases(
 ) -> dict[str, list[float]]:
     """The first call of a kind of work is cold: it loads what that work needs."""
     times = {}
+    for name in filter(cases.__contains__, ("plan from photos", "first caption", "redraw")):
+        report(f"{part}: {name}, cold", partial(cases[name], sizes[0]), pid, once=True)
     for name, case in cases.items():
-        if name in ("plan from photos", "first caption", "redraw"):
-            report(f"{part}: {name}, cold", partial(case, sizes[0]), pid, once=True)
         chosen = sizes[:1] if name in slow else sizes
         times[name] = [report(f"{part}: {name}, x{inputs.scale}", partial(case, inputs), pid) for inputs in chosen]
     return times
