@@ -75,3 +75,7 @@ def test_what_a_note_missed_joins_its_mixture_and_moves_with_it():
     assert {(entity.name, entity.location) for entity in ledger.entities} == {
         (name, "tray") for name in ("dough", "flour", "water", "oil")
     }
+
+
+def test_a_line_that_changes_nothing_takes_nothing_in():
+    assert list(_put_in(Mock(), ["oil"], "plate: [pan (large)]")) == []

@@ -191,8 +191,11 @@ def _write_note(transcript: Transcript, recipe: Recipe, index: int, ledger: Ledg
 
 def _put_in(transcript: Transcript, names: list[str], after: str) -> Iterator[str]:
     """Lines that bring ``names`` to the place of the line ``after``, and into its mixture so that they move with it."""
-    last = read_note(after).changes[-1]
-    if names and last.mixture:
+    changes = read_note(after).changes
+    if not (names and changes):
+        return
+    last = changes[-1]
+    if last.mixture:
         line = f"{last.place}: {' + '.join([last.mixture, *names])} = {last.mixture} ({last.state})\n"
         transcript.append(line)
         yield line
