@@ -16,12 +16,12 @@ from engine.backbones.features import FeatureNetwork
 from engine.backbones.precision import narrow
 from engine.checkpoint import shipped
 from engine.data.embeddings import embed_texts
-from engine.data.photos import PhotoSet
-from engine.data.recipes import read_labelled
-from engine.recipes.ledger import Ledger, StepState
+from engine.data.recipes.photos import PhotoSet
+from engine.data.recipes.records import read_labelled
 from engine.recipes.painters import BUILTIN, Scene, load_painter
 from engine.recipes.painters.decoder import KIND, ConditionSpace, Decoder, to_image
 from engine.recipes.painters.sampling import Sampler
+from engine.recipes.states.ledger import Ledger, StepState
 
 GROUP = 5
 SHEET_COLUMNS = 14
@@ -53,7 +53,7 @@ def read_steps(data: Path, groups: int) -> list[Step]:
     steps: list[Step] = []
     for number, example in enumerate([each for each in read_labelled(data) if each.split == "test"][: groups * GROUP]):
         ledger, vessels = Ledger(), dict[str | None, list[int]]()
-        for index, state in enumerate(map(ledger.record, example.recipe.steps, example.notes)):
+        for index, state in enumerate(map(ledger.record, example.recipe.steps, example.notes, strict=False)):
             if state.visible:
                 (same := vessels.setdefault(state.vessel, [])).append(len(steps))
                 scene = Scene(example.recipe, index, state.foods_in_view())

@@ -8,10 +8,10 @@ import tyro
 
 from engine.checkpoint import CONFIG
 from engine.command import run
-from engine.data.folder import PlannerData
-from engine.evaluation.planner import evaluate_planners
-from engine.training.options import PlannerOptions
-from engine.training.planner import train_planner
+from engine.data.planning.folder import PlannerData
+from engine.evaluation.plans.windows import evaluate_planners
+from engine.training.planner.options import PlannerOptions
+from engine.training.planner.train import train_planner
 from engine.training.run import Run
 
 SHORT = {"preset": "paper", "horizon": 3, "epochs": 100}

@@ -11,9 +11,9 @@ from torch import Tensor
 
 from engine import Planner, read_frames
 from engine.data.embeddings import embed_texts
-from engine.data.folder import PlannerData
-from engine.data.pairs import Pairs, read_pairs
-from engine.data.shipped_data import PAIRS
+from engine.data.planning.folder import PlannerData
+from engine.data.planning.pairs import Pairs, read_pairs
+from engine.data.planning.shipped_data import PAIRS
 from engine.files import read_json_lines
 from engine.planning.own_steps import best_chains, best_stretches, end_scores
 from engine.planning.search import Constraints, search

@@ -9,13 +9,13 @@ import av
 import numpy as np
 from PIL import Image
 
-from engine.data.folder import TABLE, feature_file, write_features
-from engine.data.state_sentences import shipped_tasks
-from engine.data.steptable import Segment, Video, write_step_table
+from engine.data.planning.folder import TABLE, feature_file, write_features
+from engine.data.planning.state_sentences import shipped_tasks
+from engine.data.planning.step_table import Segment, Video, write_step_table
 from engine.recipes.export import export_as_one_file
-from engine.recipes.ledger import Ledger
 from engine.recipes.parsing import parse_recipe
 from engine.recipes.sheet import Settings, Sheet, SheetStep
+from engine.recipes.states.ledger import Ledger
 
 PHOTO = Path(__file__).parent.parent / "demo" / "examples" / "pizza-goal.jpg"
 FOODS = ["leeks", "carrots", "turnips", "fennel", "parsnips", "celery", "peppers", "cabbage", "mushrooms", "courgettes"]

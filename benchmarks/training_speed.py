@@ -10,11 +10,11 @@ import numpy as np
 import tyro
 
 from engine.checkpoint import METRICS
-from engine.data.folder import TABLE, feature_file, write_features
-from engine.data.state_sentences import shipped_tasks
-from engine.data.steptable import Segment, Video, write_step_table
-from engine.training.options import PlannerOptions
-from engine.training.planner import train_planner
+from engine.data.planning.folder import TABLE, feature_file, write_features
+from engine.data.planning.state_sentences import shipped_tasks
+from engine.data.planning.step_table import Segment, Video, write_step_table
+from engine.training.planner.options import PlannerOptions
+from engine.training.planner.train import train_planner
 from engine.training.run import Run
 
 STEPS_PER_VIDEO, SECONDS_PER_STEP, WIDTH = 5, 4, 512

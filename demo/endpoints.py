@@ -13,10 +13,10 @@ from demo.models import Models
 from demo.storage import Storage
 from engine.errors import InputError
 from engine.recipes import editing
-from engine.recipes.archive import unpack
 from engine.recipes.export import export_as_one_file
 from engine.recipes.parsing import parse_recipe
 from engine.recipes.sheet import Sheet
+from engine.recipes.sheet.archive import unpack
 
 Json = dict[str, Any]
 

@@ -12,10 +12,10 @@ from demo.sheet_view import board
 from demo.storage import Storage
 from demo.workbench import Action, Workbench
 from engine.errors import InputError
-from engine.recipes.archive import unpack
 from engine.recipes.export import export_as_one_file
 from engine.recipes.parsing import parse_recipe
 from engine.recipes.sheet import Settings, Sheet
+from engine.recipes.sheet.archive import unpack
 
 RECIPE_EXAMPLES = {"Shakshuka": "shakshuka.txt", "Potatoes": "roast-potatoes.txt", "Greek salad": "greek-salad.txt"}
 

@@ -17,13 +17,13 @@ from engine.errors import InputError
 from engine.files import read_json
 from engine.planning.result import Plan
 from engine.recipes.illustrator import Illustrator
-from engine.recipes.ledger import StepState
 from engine.recipes.painters import DownloadNeeded, Painter, Scene, load_painter
 from engine.recipes.recipe import Recipe
+from engine.recipes.states.ledger import StepState
 
 if TYPE_CHECKING:
     from engine.api import Planner
-    from engine.recipes.writer import Writer
+    from engine.recipes.writers import Writer
 
 FIRST_DOWNLOADS = {
     "google/siglip-base-patch16-224": "SigLIP, 0.8 GB",
@@ -35,15 +35,15 @@ FIRST_DOWNLOADS = {
 class Loaders:
     """Where models come from. PyTorch is imported here, so the page does not wait for it."""
 
-    def planner(self, folder: Path) -> "Planner":
+    def planner(self, folder: Path) -> Planner:
         from engine.api import Planner
 
         planner = Planner.load(folder)
         planner.encoder.encode_images([Image.new("RGB", (32, 32))])  # The encoder loads on first use.
         return planner
 
-    def writer(self, name: str, endpoint: str | None) -> "Writer":
-        from engine.recipes.writer import load_writer
+    def writer(self, name: str, endpoint: str | None) -> Writer:
+        from engine.recipes.writers import load_writer
 
         return load_writer(name, endpoint)
 
@@ -103,11 +103,11 @@ class Models:
             except InputError as error:  # Visitors are told too, when they ask for this model.
                 print(error, file=sys.stderr)
 
-    def _planner(self, name: str | None) -> "Planner":
+    def _planner(self, name: str | None) -> Planner:
         name = self.offer.planner(name)
         return self._once("planner", name, lambda: self._loaders.planner(self.offer.planners[name]))
 
-    def _writer(self) -> "Writer":
+    def _writer(self) -> Writer:
         return self._once(
             "writer", self.offer.writer, lambda: self._loaders.writer(self.offer.writer, self.offer.endpoint)
         )
@@ -139,7 +139,7 @@ def first_download(checkpoint: Path | None) -> str | None:
 class _SharedWriter:
     name: str
     models: Models
-    loaded: Callable[[], "Writer"]
+    loaded: Callable[[], Writer]
 
     def write(self, recipe: Recipe, done: Sequence[str] = ()) -> Iterator[StepState]:
         with self.models.turn():

@@ -8,10 +8,10 @@ from typing import Any
 from demo.rendering import render
 from demo.storage import Shelf
 from engine.media import read_frames
-from engine.recipes import editing, history
+from engine.recipes import editing
 from engine.recipes.export import data_uri
-from engine.recipes.ledger import Entity
-from engine.recipes.sheet import Sheet, SheetStep
+from engine.recipes.sheet import Sheet, SheetStep, history
+from engine.recipes.states.ledger import Entity
 
 PICTURE_SIDE = 512
 

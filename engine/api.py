@@ -19,7 +19,7 @@ class Planner(planner.Planner):
         return super()._own_steps(recipe.steps if isinstance(recipe, Recipe) else recipe)
 
     def _describe(self, steps: list[str]) -> list[Step]:
-        from engine.data.state_sentences import own_sentences
+        from engine.data.planning.state_sentences import own_sentences
 
         if len(steps) > MAX_DESCRIBED_STEPS:
             raise InputError(f"State sentences are written for up to {MAX_DESCRIBED_STEPS} steps, not {len(steps)}.")

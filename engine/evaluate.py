@@ -38,8 +38,8 @@ def planner(
         baseline: Score this in the checkpoint's place. blind sees no pixels.
         bitwise: Add the published code's "mIoU", as bitwise_iou.
     """
-    from engine.data.folder import PlannerData
-    from engine.evaluation.planner import evaluate_planners, usual_horizons, write_predictions
+    from engine.data.planning.folder import PlannerData
+    from engine.evaluation.plans.windows import evaluate_planners, usual_horizons, write_predictions
 
     folder, records = PlannerData.open(data), []
     for length in usual_horizons(checkpoint, folder, split) if horizon is None else [horizon]:
@@ -70,15 +70,15 @@ def illustrator(
         text_alone: Score the baseline that only looks for names in each step's text.
         limit: Score only the first so many recipes.
     """
-    from engine.data.people import PIZZA_VALIDATION, read_pizza
-    from engine.data.recipes import read_labelled
-    from engine.evaluation import products, states
+    from engine.data.recipes.people import PIZZA_VALIDATION, read_pizza
+    from engine.data.recipes.records import read_labelled
+    from engine.evaluation.states import ledgers, products
     from engine.recipes.illustrator import Illustrator
 
     pizzas = read_pizza(data / PIZZA_VALIDATION)[:limit] if (data / PIZZA_VALIDATION).is_file() else None
     recipes = [] if pizzas else [recipe for recipe in read_labelled(data) if recipe.split == split][:limit]
-    describe = states.text_alone if text_alone else Illustrator.load(checkpoint).describe
-    result = products.evaluate_products(describe, pizzas) if pizzas else states.evaluate_writer(describe, recipes)
+    describe = ledgers.text_alone if text_alone else Illustrator.load(checkpoint).describe
+    result = products.evaluate_products(describe, pizzas) if pizzas else ledgers.evaluate_writer(describe, recipes)
     writer = "text alone" if text_alone else checkpoint or "builtin"
     _report(result | {"split": "val" if pizzas else split, "writer": writer}, json)
 
@@ -109,8 +109,8 @@ def pictures(
         out: Keep the pictures in this folder.
         json: Print one JSON object for each method.
     """
-    from engine.data.step_photos import read_photographed
-    from engine.evaluation.pictures import Judge, Methods
+    from engine.data.recipes.step_photos import read_photographed
+    from engine.evaluation.pictures.step_photos import Judge, Methods
     from engine.recipes.painters import load_painter, painter_folder
     from engine.recipes.painters.tokens import TokenPainter
 
@@ -136,8 +136,8 @@ def matching(
         photos: How many photos each step chooses among.
         json: Print one JSON object.
     """
-    from engine.data.step_photos import read_photographed
-    from engine.evaluation.matching import evaluate_matching
+    from engine.data.recipes.step_photos import read_photographed
+    from engine.evaluation.pictures.matching import evaluate_matching
     from engine.recipes.matching import PhotoPlacer
     from engine.recipes.painters import painter_folder
 
@@ -153,8 +153,8 @@ def prompts(data: Path, sentences: tuple[Path, ...] = (), json: bool = False) ->
         sentences: More files of state sentences to compare. Only steps that they all have are used.
         json: Print one JSON object.
     """
-    from engine.data.folder import PlannerData
-    from engine.evaluation.prompts import evaluate_prompts
+    from engine.data.planning.folder import PlannerData
+    from engine.evaluation.plans.prompts import evaluate_prompts
 
     _report(evaluate_prompts(PlannerData.open(data), sentences), json)
 

@@ -13,9 +13,9 @@ from engine.errors import InputError
 from engine.files import read_text, replacing
 
 if TYPE_CHECKING:
-    from engine.recipes.drawing import Update
     from engine.recipes.sheet import Sheet
-    from engine.recipes.writer import Writer
+    from engine.recipes.sheet.drawing import Update
+    from engine.recipes.writers import Writer
 
 
 @dataclass(frozen=True)
@@ -84,11 +84,11 @@ def illustrate(options: Options) -> None:
         print(json_format.dumps(sheet.to_dict(), indent=1))
 
 
-def _create(options: Options, source: Path, out: Path) -> "Sheet":
-    from engine.recipes.archive import unpack
+def _create(options: Options, source: Path, out: Path) -> Sheet:
     from engine.recipes.illustrator import Illustrator
     from engine.recipes.parsing import parse_recipe
     from engine.recipes.sheet import Sheet
+    from engine.recipes.sheet.archive import unpack
 
     def load() -> Illustrator:
         return Illustrator.load(
@@ -104,7 +104,7 @@ def _create(options: Options, source: Path, out: Path) -> "Sheet":
     return Sheet.open(out)
 
 
-def _edit(options: Options, folder: Path) -> "Sheet":
+def _edit(options: Options, folder: Path) -> Sheet:
     from engine.recipes import editing
     from engine.recipes.painters import load_painter
     from engine.recipes.sheet import Sheet
@@ -131,14 +131,14 @@ def _edit(options: Options, folder: Path) -> "Sheet":
     return sheet
 
 
-def _load_writer(options: Options) -> "Writer":
+def _load_writer(options: Options) -> Writer:
     """Never the one that a sheet names: someone else's sheet must not start a download."""
-    from engine.recipes.writer import load_writer
+    from engine.recipes.writers import load_writer
 
     return load_writer(options.writer, options.endpoint)
 
 
-def _export(options: Options, sheet: "Sheet", format: str, out: Path) -> None:
+def _export(options: Options, sheet: Sheet, format: str, out: Path) -> None:
     from engine.recipes.export import export
 
     files = {out / name: content for name, content in export(sheet, format).items()}
@@ -152,7 +152,7 @@ def _export(options: Options, sheet: "Sheet", format: str, out: Path) -> None:
             print(file)
 
 
-def _show(options: Options, updates: Iterable["Update"]) -> None:
+def _show(options: Options, updates: Iterable[Update]) -> None:
     for update in updates:
         if options.json:
             continue

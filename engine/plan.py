@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import tyro
 
 from engine.command import run
-from engine.data.times import read_time
+from engine.data.planning.times import read_time
 from engine.files import existing_file, read_text
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ def plan(
     print(json_format.dumps(result.to_dict(), indent=1) if json else as_text(result))
 
 
-def as_text(result: "Plan") -> str:
+def as_text(result: Plan) -> str:
     unlike = "none of your steps" if result.is_own else "no task that the planner knows. Try --steps"
     lines = [f"Unfamiliar: this looks like {unlike}."] if result.unfamiliar else []
     lines += [f"{result.task.name} ({result.task.id}, {result.task.probability:.0%})", ""]

@@ -8,7 +8,7 @@ import tyro
 
 from engine.backbones.captioner import DEFAULT_CAPTIONER
 from engine.command import run
-from engine.data.sentence_writer import DEFAULT_PROMPT, DEFAULT_WRITER, Prompt
+from engine.data.planning.sentence_writer import DEFAULT_PROMPT, DEFAULT_WRITER, Prompt
 
 
 def videos(
@@ -24,9 +24,9 @@ def videos(
         reader: decord is an optional extra, and only right on untrimmed, constant-rate files.
     """
     from engine.backbones.encoder import SIGLIP, load_encoder
-    from engine.data.decord_reader import decord_frames
-    from engine.data.extraction import extract, pyav_frames
-    from engine.data.folder import read_settings
+    from engine.data.planning.decord_reader import decord_frames
+    from engine.data.planning.extraction import extract, pyav_frames
+    from engine.data.planning.folder import read_settings
 
     model = load_encoder(encoder or read_settings(out)[0] or SIGLIP)
     print(extract(videos, table, out, model, decord_frames if reader == "decord" else pyav_frames))
@@ -43,8 +43,8 @@ def sentences(
         endpoint: An OpenAI-compatible address, such as http://localhost:11434/v1. Its key goes in STATEWISE_API_KEY.
         prompt: Which of the SCHEMA paper's two prompts to use.
     """
-    from engine.data.folder import PlannerData
-    from engine.data.state_sentences import write_folder_sentences
+    from engine.data.planning.folder import PlannerData
+    from engine.data.planning.state_sentences import write_folder_sentences
 
     path = write_folder_sentences(PlannerData.open(data), model, endpoint, prompt)
     print(f"Every step has sentences. Read and edit them in {path}.")
@@ -57,7 +57,7 @@ def recipes(source: list[Path], out: Path) -> None:
         source: Folders of theSpruceEats, of YouCook2 frames, of recipes.jsonl files, or with a folder for each recipe.
         out: The data folder to write.
     """
-    from engine.data.recipe_sets import gather_recipes
+    from engine.data.recipes.recipe_sets import gather_recipes
 
     print(gather_recipes(source, out))
 
@@ -69,7 +69,7 @@ def captions(data: Path, model: str = DEFAULT_CAPTIONER) -> None:
         data: The folder that `engine.prepare recipes` wrote.
         model: A vision-language model, by hub name or folder.
     """
-    from engine.data.step_photos import read_captioned
+    from engine.data.recipes.step_photos import read_captioned
 
     print(f"All {sum(len(recipe.photos) for recipe in read_captioned(data, model))} step photos have captions.")
 
@@ -91,8 +91,8 @@ def benchmark(dataset: str) -> Callable[..., None]:
             descriptions: A file of state sentences, such as SCHEMA's. Without it, training takes the shipped ones.
             window: Which seconds make up a state. On CrossTask, pdpp also takes PDPP's split.
         """
-        from engine.data.annotations import read_coin, read_crosstask, read_niv
-        from engine.data.conversion import convert
+        from engine.data.planning.annotations import read_coin, read_crosstask, read_niv
+        from engine.data.planning.conversion import convert
 
         readers = {"crosstask": lambda folder: read_crosstask(folder, window), "coin": read_coin, "niv": read_niv}
         print(convert(readers[dataset](annotations), out, features, descriptions, window))
@@ -109,7 +109,7 @@ def vocabulary(annotations: Path, pairs: Path, out: Path) -> None:
         out: The data folder to write.
     """
     from engine.backbones.encoder import SIGLIP
-    from engine.data.shipped_data import write_shipped_data
+    from engine.data.planning.shipped_data import write_shipped_data
 
     written = write_shipped_data(annotations, pairs, out, SIGLIP)
     print(f"Wrote {len(written)} videos of {len({video.task for video in written})} tasks to {out}.")

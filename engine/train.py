@@ -8,12 +8,14 @@ from typing import Annotated, Any
 import tyro
 
 from engine.command import run
-from engine.training.decoder_options import DecoderOptions
-from engine.training.options import IllustratorOptions, PlannerOptions
-from engine.training.token_options import PainterOptions, TokenOptions
+from engine.training.decoder.options import DecoderOptions
+from engine.training.lora.options import LoraOptions
+from engine.training.planner.options import PlannerOptions
+from engine.training.tokens.options import TokenOptions
+from engine.training.writer.options import WriterOptions
 
 
-def trainer(kind: str, options_type: type) -> Callable[..., None]:
+def trainer(package: str, options_type: type) -> Callable[..., None]:
     def command(options: Any, out: Path, seed: int = 0, overwrite: bool = False) -> None:
         """
         Args:
@@ -22,7 +24,7 @@ def trainer(kind: str, options_type: type) -> Callable[..., None]:
         """
         from engine.training.run import Run
 
-        train = getattr(import_module(f"engine.training.{kind}"), f"train_{kind}")
+        train = getattr(import_module(f"engine.training.{package}.train"), f"train_{package}")
         train(options, Run(out, seed, overwrite))
 
     command.__annotations__["options"] = Annotated[options_type, tyro.conf.arg(name="")]
@@ -30,14 +32,13 @@ def trainer(kind: str, options_type: type) -> Callable[..., None]:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    options = {
-        "planner": PlannerOptions,
-        "illustrator": IllustratorOptions,
-        "tokens": TokenOptions,
-        "decoder": DecoderOptions,
-        "painter": PainterOptions,
+    commands = {
+        "planner": trainer("planner", PlannerOptions),
+        "illustrator": trainer("writer", WriterOptions),
+        "tokens": trainer("tokens", TokenOptions),
+        "decoder": trainer("decoder", DecoderOptions),
+        "painter": trainer("lora", LoraOptions),
     }
-    commands = {kind: trainer(kind, options_type) for kind, options_type in options.items()}
     tyro.extras.subcommand_cli_from_dict(commands, prog="python -m engine.train", description=__doc__, args=arguments)
 
 

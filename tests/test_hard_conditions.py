@@ -15,14 +15,14 @@ from engine.errors import DiskFull
 from engine.recipes.sheet import Sheet
 from engine.training.loop import fit
 from engine.training.run import Run
-from tests.stand_ins import drawn_sheet, pictures_in
-from tests.toy_training import SCHEDULE, Line
+from tests.support.stand_ins import drawn_sheet, pictures_in
+from tests.support.toy_training import SCHEDULE, Line
 
 resource = pytest.importorskip("resource")
 PHOTO = EXAMPLES / "fries-goal.jpg"
 KILLED_AT_STEP_5 = """
 import os, sys
-from tests.stand_ins import *
+from tests.support.stand_ins import *
 for update in Illustrator(Writer(), Painter()).illustrate(RECIPE, sys.argv[1]):
     if update.number == 5:
         os.kill(os.getpid(), 9)
@@ -64,7 +64,7 @@ def test_a_sheet_resumes_with_nothing_lost(tmp_path, trouble):
 
 def test_training_resumes_after_a_full_disk(tmp_path, capsys):
     """capsys keeps the progress bar off the disk."""
-    assert python("-m", "tests.toy_training", tmp_path / "a", "0", "13").returncode == -9
+    assert python("-m", "tests.support.toy_training", tmp_path / "a", "0", "13").returncode == -9
     with pytest.raises(DiskFull), room_for(500):
         fit(Line(), SCHEDULE, Run(tmp_path / "a"))
     fit(resumed := Line(), SCHEDULE, Run(tmp_path / "a"))

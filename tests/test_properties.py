@@ -10,12 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import InputError, Recipe
-from engine.data.steptable import Segment, Video, read_step_table, write_step_table
+from engine.data.planning.step_table import Segment, Video, read_step_table, write_step_table
 from engine.planning.decoding import IMPOSSIBLE, best_paths, log_total
-from engine.recipes.archive import unpack
 from engine.recipes.export import export_as_one_file
 from engine.recipes.sheet import Sheet
-from tests.stand_ins import drawn_sheet
+from engine.recipes.sheet.archive import unpack
+from tests.support.stand_ins import drawn_sheet
 
 quick = settings(max_examples=60, deadline=None, derandomize=True, database=None)
 names = st.text("abé1 ,;\"'=+-@", min_size=1, max_size=8).map(lambda text: " ".join(text.split())).filter(bool)

@@ -5,7 +5,6 @@ import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import torch
@@ -14,8 +13,6 @@ from tqdm import tqdm
 
 from engine.backbones.encoder import BATCH, Encoder
 from engine.files import cache_folder, writing_to
-
-Item = TypeVar("Item")
 
 
 def embed_texts(encoder: Encoder, texts: Sequence[str]) -> Tensor:
@@ -37,7 +34,9 @@ def _key(encoder: Encoder, content: bytes) -> str:
     return hashlib.sha256(encoder.name.encode() + b"\0" + content).hexdigest()
 
 
-def _cached(items: dict[str, Item], keys: list[str], encode: Callable[[Sequence[Item]], Tensor], label: str) -> Tensor:
+def _cached[Item](
+    items: dict[str, Item], keys: list[str], encode: Callable[[Sequence[Item]], Tensor], label: str
+) -> Tensor:
     cache_folder().mkdir(parents=True, exist_ok=True)
     file = cache_folder() / "embeddings.sqlite"
     with writing_to(file.parent), closing(sqlite3.connect(file, timeout=60)) as store:

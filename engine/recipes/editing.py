@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 
 from engine.errors import InputError
 from engine.media.source import Source, read_picture
-from engine.recipes.drawing import Update, draw, earlier_in_vessel, picture_update
-from engine.recipes.history import remember, undo, undoable
-from engine.recipes.ledger import NO_CAPTION
-from engine.recipes.notation import CAPTION_MARK, FRESH, NOTHING_TO_SEE, read_line
 from engine.recipes.painters import Painter
 from engine.recipes.recipe import Recipe, one_line
 from engine.recipes.sheet import Sheet, SheetStep
-from engine.recipes.words import stems
+from engine.recipes.sheet.drawing import Update, draw, earlier_in_vessel, picture_update
+from engine.recipes.sheet.history import remember, undo, undoable
+from engine.recipes.states.ledger import NO_CAPTION
+from engine.recipes.states.notation import CAPTION_MARK, FRESH, NOTHING_TO_SEE, read_line
+from engine.recipes.states.words import stems
 
 if TYPE_CHECKING:
-    from engine.recipes.writer import Writer
+    from engine.recipes.writers import Writer
 
 __all__ = ["change_lines", "lock", "marked", "redraw", "redraw_onward", "undo", "use_photo"]
 
@@ -39,7 +39,7 @@ def redraw(
     sheet: Sheet,
     number: int,
     painter: Painter,
-    writer: "Writer | None" = None,
+    writer: Writer | None = None,
     *,
     caption: str | None = None,
     changes: str | None = None,
@@ -62,7 +62,7 @@ def redraw(
     return picture_update(sheet, index)
 
 
-def redraw_onward(sheet: Sheet, painter: Painter, writer: "Writer") -> Iterator[Update]:
+def redraw_onward(sheet: Sheet, painter: Painter, writer: Writer) -> Iterator[Update]:
     """Draw each marked step that is not locked. After a corrected step, its caption is first written again."""
     indices = [number - 1 for number in marked(sheet)]
     if not indices:
@@ -119,7 +119,7 @@ def _notes_before(sheet: Sheet, index: int) -> list[str]:
 
 
 def _corrected_note(
-    sheet: Sheet, index: int, writer: "Writer | None", caption: str | None, changes: str | None
+    sheet: Sheet, index: int, writer: Writer | None, caption: str | None, changes: str | None
 ) -> str | None:
     """None if neither the caption nor the changes differ from the step's."""
     step, done = sheet.steps[index], _notes_before(sheet, index)
@@ -141,7 +141,7 @@ def _reworded(recipe: Recipe, index: int, text: str) -> Recipe:
     return replace(recipe, steps=[text if at == index else step for at, step in enumerate(recipe.steps)])
 
 
-def _caption_for(sheet: Sheet, index: int, writer: "Writer", changes: str) -> str:
+def _caption_for(sheet: Sheet, index: int, writer: Writer, changes: str) -> str:
     """The writer's caption or, if that misses the correction, the pictured line in plain words."""
     pictured = read_line(changes.splitlines()[-1])
     foods = []

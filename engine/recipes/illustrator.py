@@ -10,21 +10,20 @@ import numpy as np
 
 from engine.errors import InputError
 from engine.media.source import Source, read_picture
-from engine.recipes import history
-from engine.recipes.drawing import Update, draw, picture_update
-from engine.recipes.ledger import StepState
 from engine.recipes.painters import TOKENS, Painter, load_painter, painter_folder
 from engine.recipes.parsing import parse_recipe
 from engine.recipes.recipe import Recipe
-from engine.recipes.sheet import Settings, Sheet, SheetStep
+from engine.recipes.sheet import Settings, Sheet, SheetStep, history
+from engine.recipes.sheet.drawing import Update, draw, picture_update
+from engine.recipes.states.ledger import StepState
 
 if TYPE_CHECKING:
     from engine.recipes.matching import PhotoPlacer
-    from engine.recipes.writer import Writer
+    from engine.recipes.writers import Writer
 
 
 class Illustrator:
-    def __init__(self, writer: "Writer", painter: Painter) -> None:
+    def __init__(self, writer: Writer, painter: Painter) -> None:
         self.writer = writer
         self.painter = painter
 
@@ -38,7 +37,7 @@ class Illustrator:
         allow_download: bool = False,
     ) -> Self:
         """``writer`` is an illustrator checkpoint or a language model; ``painter`` a preset or a diffusers pipeline."""
-        from engine.recipes.writer import load_writer
+        from engine.recipes.writers import load_writer
 
         chosen = load_painter(painter, allow_download=allow_download)
         return cls(load_writer(writer, endpoint), chosen)
@@ -86,7 +85,7 @@ class Illustrator:
         return self._placer.scores(steps, self._placer.embed(read_picture(photo, "photo") for photo in photos)).numpy()
 
     @cached_property
-    def _placer(self) -> "PhotoPlacer":
+    def _placer(self) -> PhotoPlacer:
         from engine.recipes.matching import PhotoPlacer
 
         return PhotoPlacer(painter_folder(TOKENS))

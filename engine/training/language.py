@@ -13,7 +13,7 @@ from engine import checkpoint
 from engine.backbones.language import ADAPTER, load_causal_model, with_adapter
 from engine.backbones.precision import has_bfloat16_cpu, mixed_on_cpu, padded
 from engine.errors import InputError
-from engine.recipes.writer import KIND
+from engine.recipes.writers import KIND
 
 
 def adapted_model(name: str, rank: int, start: Path | None, top_layers: int | None) -> tuple[Any, Any, str]:

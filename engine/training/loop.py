@@ -5,7 +5,7 @@ import random
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Self
 
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
@@ -16,8 +16,6 @@ from engine.errors import InputError
 from engine.training.run import Run
 
 SAVE_EVERY_SECONDS = 20
-
-Example = TypeVar("Example")
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,7 @@ class Schedule:
         return self.learning_rate * scale * min(1, (step + 1) / max(self.warmup_steps, 1))
 
 
-class Objective(nn.Module, Generic[Example]):
+class Objective[Example](nn.Module):
     """A model with its examples and its loss. Only parameters that require a gradient are trained and saved."""
 
     examples: Sequence[Example]
@@ -76,7 +74,7 @@ class Objective(nn.Module, Generic[Example]):
         return in_batches(self.examples, size, shuffler)
 
 
-def in_batches(examples: Sequence[Example], size: int, shuffler: random.Random) -> list[list[Example]]:
+def in_batches[Example](examples: Sequence[Example], size: int, shuffler: random.Random) -> list[list[Example]]:
     order = shuffler.sample(list(examples), len(examples))
     return [order[first : first + size] for first in range(0, len(order), size)]
 

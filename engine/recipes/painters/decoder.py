@@ -58,7 +58,7 @@ class Decoder(nn.Module):
         self.unet.float()
 
     @classmethod
-    def load(cls, folder: Path) -> "Decoder":
+    def load(cls, folder: Path) -> Decoder:
         from diffusers import UNet2DConditionModel
 
         unet = UNet2DConditionModel.from_config(UNet2DConditionModel.load_config(folder / _NETWORK))

@@ -4,8 +4,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize, one_hot
 
-from engine.data.folder import PlannerData
-from engine.data.windows import JITTER, Segments, boundary_features, window_features
+from engine.data.planning.folder import PlannerData
+from engine.data.planning.windows import JITTER, Segments, boundary_features, window_features
 from engine.planning.model import PlanningModel
 from engine.training.planner.calibration import fit_familiarity, plan_loss, task_loss, task_sources
 from engine.training.planner.objective import Cases

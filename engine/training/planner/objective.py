@@ -10,9 +10,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, mse_loss
 
-from engine.data.windows import Segments
-from engine.evaluation.plan_metrics import window_scores
-from engine.evaluation.planner import decoder_scores
+from engine.data.planning.windows import Segments
+from engine.evaluation.plans.metrics import window_scores
+from engine.evaluation.plans.windows import decoder_scores
 from engine.planning.decoding import best_paths
 from engine.planning.model import PlanningModel
 from engine.planning.network import AFTER, BEFORE

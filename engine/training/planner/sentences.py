@@ -7,8 +7,8 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from engine.data.embeddings import embed_texts
-from engine.data.pairs import STRANGERS, Pairs
-from engine.data.windows import Segments
+from engine.data.planning.pairs import STRANGERS, Pairs
+from engine.data.planning.windows import Segments
 from engine.files import read_text
 from engine.planning.model import PlanningModel
 from engine.planning.network import AFTER, BEFORE, DESCRIPTION

@@ -1,0 +1,1 @@
+"""The planner's training data: step tables, video features and state sentences."""

@@ -1,0 +1,1 @@
+"""Training data for illustrating: labelled recipes, step photos and their captions."""

@@ -1,0 +1,1 @@
+"""Score pictures against real step photos."""

@@ -1,0 +1,1 @@
+"""Score ledgers against labelled ones."""

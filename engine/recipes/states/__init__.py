@@ -1,0 +1,1 @@
+"""What is where, and in what form, after each step of a recipe."""

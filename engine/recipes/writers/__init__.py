@@ -1,0 +1,207 @@
+"""Writers: language models that turn each step into a note, given the steps and notes before it."""
+
+import os
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from dataclasses import replace
+from pathlib import Path
+from typing import Protocol
+
+from engine import checkpoint
+from engine.backbones.chat import ChatModel, load_chat
+from engine.backbones.language import ADAPTER, LanguageModel, Transcript
+from engine.errors import InputError, ModelError
+from engine.recipes.recipe import MAX_STEP_CHARACTERS, Recipe
+from engine.recipes.states.ledger import Ledger, StepState
+from engine.recipes.states.notation import CAPTION_MARK, DISCARDED, NOTHING_TO_SEE, read_note
+from engine.recipes.states.words import words
+from engine.recipes.writers import prompt
+from engine.recipes.writers.grammar import Grammar, can_become_state, left_on_board
+from engine.recipes.writers.mentions import find_mentions, left_behind, left_out
+from engine.recipes.writers.pronouns import with_pronoun_resolved
+
+KIND = "illustrator"
+MAX_CHANGE_LINES = 6
+MAX_LINE_TOKENS = 120
+# Past this length, a transcript starts again from a summary of the ledger and the latest steps.
+MAX_TRANSCRIPT_TOKENS = 1200
+STEPS_REMEMBERED = 3
+MIN_KNOWN_WORDS = 0.62
+
+
+class Writer(Protocol):
+    name: str
+
+    def write(self, recipe: Recipe, done: Sequence[str] = ()) -> Iterator[StepState]:
+        """The state after each step, from the first that has no note in ``done``."""
+
+    def caption(self, recipe: Recipe, done: Sequence[str], changes: str) -> str:
+        """The caption of the step after ``done``, given its lines of changes."""
+
+
+class LocalWriter:
+    """A causal model under the grammar: our trained adapter, or any hub model after a worked example."""
+
+    def __init__(self, name: str, model: LanguageModel, example: str = "", mentions: bool = False) -> None:
+        """``mentions`` is for an adapter that was trained with them in its questions."""
+        self.name = name
+        self._model = model
+        self._example = example
+        self._mentions = mentions
+
+    def write(self, recipe: Recipe, done: Sequence[str] = ()) -> Iterator[StepState]:
+        if not self._example:
+            self._check_language(recipe)
+        ledger, states = _replay(recipe, done)
+        transcript, limit = None, 0
+        for index in range(len(states), len(recipe.steps)):
+            if transcript is None or transcript.length > limit:
+                transcript = self._transcript(recipe, states)
+                limit = transcript.length + MAX_TRANSCRIPT_TOKENS
+            transcript.append(_question(recipe, index, ledger, self._mentions))
+            states.append(ledger.record(recipe.steps[index], _write_note(transcript, recipe, index, deepcopy(ledger))))
+            yield states[-1]
+
+    def caption(self, recipe: Recipe, done: Sequence[str], changes: str) -> str:
+        ledger, states = _replay(recipe, done)
+        transcript = self._transcript(recipe, states)
+        transcript.append(_question(recipe, len(done), ledger, self._mentions))
+        transcript.append(prompt.answer(changes))
+        ledger.record("", changes)
+        grammar = Grammar(recipe, len(done), ledger, caption_only=True)
+        line = transcript.write_line(grammar.can_become, MAX_LINE_TOKENS)
+        return line.removeprefix(CAPTION_MARK).strip() if line else NOTHING_TO_SEE
+
+    def _transcript(self, recipe: Recipe, states: list[StepState]) -> Transcript:
+        transcript = Transcript(self._model)
+        for piece in (self._example, *_context(recipe, states, self._mentions)):
+            transcript.append(piece)
+        return transcript
+
+    def _check_language(self, recipe: Recipe) -> None:
+        """The adapter knows English only, where most words are one token. In other languages few are."""
+        sample = words(" ".join(recipe.steps))[:300]
+        known = sum(len(self._model.tokens(f" {word}")) == 1 for word in sample)
+        if (len(sample) >= 8 or not all(map(str.isascii, sample))) and known < MIN_KNOWN_WORDS * len(sample):
+            raise InputError(
+                "This recipe does not seem to be in English, the only language that the built-in writer reads. "
+                "Translate it, or name a multilingual model with --writer."
+            )
+
+
+class ChatWriter:
+    """A model behind an OpenAI-compatible endpoint. Lines that break the grammar are dropped."""
+
+    def __init__(self, chat: ChatModel) -> None:
+        self.name = chat.name
+        self._chat = chat
+
+    def write(self, recipe: Recipe, done: Sequence[str] = ()) -> Iterator[StepState]:
+        ledger, states = _replay(recipe, done)
+        for index in range(len(states), len(recipe.steps)):
+            lines, caption = self._ask(recipe, states)
+            trial, kept = deepcopy(ledger), []
+            for line in map(str.lower, lines):
+                if Grammar(recipe, index, trial).can_become(f"{line}\n"):
+                    kept.append(line)
+                    trial.record("", line)
+            states.append(ledger.record(recipe.steps[index], "\n".join([*kept, caption])))
+            yield states[-1]
+
+    def caption(self, recipe: Recipe, done: Sequence[str], changes: str) -> str:
+        _, caption = self._ask(recipe, _replay(recipe, done)[1], prompt.answer(changes))
+        return caption.removeprefix(CAPTION_MARK)
+
+    def _ask(self, recipe: Recipe, states: list[StepState], begun: str = "") -> tuple[list[str], str]:
+        """The lines of the next step's note that come before its caption, and the caption's line."""
+        asked = "".join([*_context(recipe, states), prompt.question(recipe.steps[len(states)]), begun])
+        conversation = [{"role": "system", "content": prompt.INSTRUCTIONS}, {"role": "user", "content": asked}]
+        [reply] = self._chat.reply([conversation], MAX_CHANGE_LINES * MAX_LINE_TOKENS)
+        lines = [line.strip() for line in reply.splitlines()]
+        caption = next((line for line in lines if line.startswith(CAPTION_MARK)), None)
+        if caption is None:
+            raise ModelError(f"{self.name} gave no caption for step {len(states) + 1}. Try again, or another writer.")
+        return lines[: lines.index(caption)], caption
+
+
+def load_writer(name: str | os.PathLike[str] | None = None, endpoint: str | None = None) -> Writer:
+    """The shipped writer, an illustrator checkpoint, a causal model by hub name, or a model at an endpoint."""
+    if endpoint:
+        if name is None:
+            raise InputError("Name the model that the endpoint should run, with --writer.")
+        return ChatWriter(load_chat(str(name), endpoint))
+    name = None if name == "builtin" else name
+    folder = Path(name or checkpoint.shipped(KIND))
+    if name is not None and not (folder / ADAPTER).is_dir():
+        return LocalWriter(str(name), LanguageModel(str(name)), prompt.INSTRUCTIONS)
+    config = checkpoint.read_config(folder, KIND)
+    with checkpoint.opening(folder):
+        model = LanguageModel(config["model"], folder / ADAPTER)
+    return LocalWriter(str(name or "builtin"), model, mentions=config.get("mentions", False))
+
+
+def _replay(recipe: Recipe, notes: Sequence[str]) -> tuple[Ledger, list[StepState]]:
+    ledger = Ledger()
+    return ledger, [ledger.record(step, note) for step, note in zip(recipe.steps, notes, strict=False)]
+
+
+def _context(recipe: Recipe, states: list[StepState], mentions: bool = False) -> Iterator[str]:
+    yield prompt.header(recipe)
+    older = states[:-STEPS_REMEMBERED]
+    ledger, _ = _replay(recipe, [state.note for state in older])
+    if older:
+        yield prompt.question("So far.")
+        yield prompt.answer(f"{ledger.summary()}\n{CAPTION_MARK}The food so far.".lstrip())
+    for index in range(len(older), len(states)):
+        yield _question(recipe, index, ledger, mentions)
+        yield prompt.answer(states[index].note)
+        ledger.record("", states[index].note)
+
+
+def _question(recipe: Recipe, index: int, ledger: Ledger, mentions: bool) -> str:
+    step = with_pronoun_resolved(recipe, index, ledger)
+    if not mentions:
+        return prompt.question(step)
+    resolved = replace(recipe, steps=[*recipe.steps[:index], step[:MAX_STEP_CHARACTERS], *recipe.steps[index + 1 :]])
+    return prompt.question(step, find_mentions(resolved, index, ledger))
+
+
+def _write_note(transcript: Transcript, recipe: Recipe, index: int, ledger: Ledger) -> str:
+    step = with_pronoun_resolved(recipe, index, ledger)
+    lines: list[str] = []
+    caption_only, before = False, list(ledger.entities)
+    for attempt in range(MAX_CHANGE_LINES + 1):
+        grammar = Grammar(recipe, index, ledger, caption_only or attempt == MAX_CHANGE_LINES)
+        line = transcript.write_line(grammar.can_become, MAX_LINE_TOKENS)
+        if line and line.startswith(CAPTION_MARK):
+            return "".join([*lines, line.rstrip()])
+        if line is None or line in lines:
+            caption_only = True
+            continue
+        lines.append(line)
+        ledger.record(step, line)
+        missed = left_on_board(step, ledger)
+        if ledger.vessel != DISCARDED and transcript.wants(CAPTION_MARK[0]):
+            missed += left_behind(recipe, index, before, ledger) + left_out(recipe, index, ledger)
+        for added in _put_in(transcript, list(dict.fromkeys(missed)), line):
+            lines.append(added)
+            ledger.record(step, added)
+    return "".join([*lines, CAPTION_MARK, DISCARDED, NOTHING_TO_SEE])
+
+
+def _put_in(transcript: Transcript, names: list[str], after: str) -> Iterator[str]:
+    """Lines that bring ``names`` to the place of the line ``after``, and into its mixture so that they move with it."""
+    changes = read_note(after).changes
+    if not (names and changes):
+        return
+    last = changes[-1]
+    if last.mixture:
+        line = f"{last.place}: {' + '.join([last.mixture, *names])} = {last.mixture} ({last.state})\n"
+        transcript.append(line)
+        yield line
+        return
+    for name in names:
+        begun = f"{last.place}: {name}"
+        transcript.append(begun)
+        if state := transcript.write_line(can_become_state, MAX_LINE_TOKENS):
+            yield begun + state

@@ -1,0 +1,1 @@
+"""Train the built-in painter's diffusion decoder."""

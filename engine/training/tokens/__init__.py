@@ -1,0 +1,1 @@
+"""Train the recipe paper's image-token model."""

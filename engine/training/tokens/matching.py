@@ -1,0 +1,45 @@
+"""Fit what places photos at steps: a map on the training photos, and the sources' weights on the validation ones."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy, normalize
+
+from engine.backbones.encoder import Encoder
+from engine.data.embeddings import embed_photos, embed_texts
+from engine.data.recipes.step_photos import PhotographedRecipe
+from engine.recipes.matching import SOURCES, Matcher
+from engine.recipes.tokens.model import TokenModel
+from engine.training.clusters import cluster, ridge
+from engine.training.weighing import fit_weights
+
+RIDGE = 1.0
+USUAL_STEPS = 512
+MAX_VALIDATION_RECIPES = 200
+
+
+def fit_matcher(
+    model: TokenModel,
+    encoder: Encoder,
+    training: Sequence[PhotographedRecipe],
+    validation: Sequence[PhotographedRecipe],
+    seed: int,
+) -> tuple[Matcher, dict[str, float]]:
+    texts, photos = _pairs(encoder, training)
+    mapping = ridge(texts - texts.mean(0), model.quantiser.project(photos).cpu(), RIDGE)
+    usual = normalize(cluster(texts, USUAL_STEPS, seed)[0], dim=1)
+    matcher = Matcher(texts.mean(0), mapping, usual, torch.zeros(len(SOURCES)))
+
+    validation = validation[:MAX_VALIDATION_RECIPES]
+    texts, photos = _pairs(encoder, validation)
+    expected = torch.stack([model.expected(each.recipe, photo.index) for each in validation for photo in each.photos])
+    with torch.no_grad():
+        sources, own = matcher.sources(model, texts, expected.clone(), photos), torch.arange(len(photos))
+    fit_weights(matcher.weights, [60, 3, 1, 30], lambda: cross_entropy(sources @ matcher.weights, own, reduction="sum"))
+    return matcher, {name: round(weight, 2) for name, weight in zip(SOURCES, matcher.weights.tolist(), strict=True)}
+
+
+def _pairs(encoder: Encoder, recipes: Sequence[PhotographedRecipe]) -> tuple[Tensor, Tensor]:
+    texts = [each.recipe.steps[photo.index] for each in recipes for photo in each.photos]
+    return embed_texts(encoder, texts), embed_photos(encoder, [p.path for each in recipes for p in each.photos])

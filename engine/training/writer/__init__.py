@@ -1,0 +1,1 @@
+"""Train a language model as a writer."""

@@ -1,0 +1,147 @@
+"""The shipped checkpoint, through the real encoder."""
+
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from engine import InputError, Planner
+from engine import plan as command
+from engine.data.planning.state_sentences import shipped_tasks
+from engine.planning.observation import observe
+from engine.planning.vocabulary import Step
+from tests.support.samples import FIXTURES
+
+EXAMPLES = FIXTURES.parent.parent / "demo" / "examples"
+CLIP = FIXTURES / "media" / "baseline_h264.mp4"
+STEPS = ["Wash the lettuce", "Peel the potatoes", "Heat the oil", "Serve the French fries", "Pour the coffee"]
+
+
+@pytest.fixture(scope="module")
+def planner():
+    return Planner.load()
+
+
+@pytest.fixture(scope="module")
+def pictures():
+    return EXAMPLES / "fries-start.jpg", EXAMPLES / "fries-goal.jpg"
+
+
+@pytest.fixture(scope="module")
+def fries(planner, pictures):
+    return planner.plan(*pictures, 4)
+
+
+def test_it_knows_every_task_with_our_sentences(planner):
+    tasks = {task.id: set(task.steps) for task in planner.model.vocabulary.tasks}
+    assert len(tasks) == 227
+    assert tasks == {task.id: set(task.steps) for task in shipped_tasks()}
+
+
+def test_a_plan_has_its_task_steps_and_evidence(fries):
+    plan = json.loads(json.dumps(fries.to_dict(), allow_nan=False))
+    assert (plan["task"]["id"], plan["unfamiliar"]) == ("coin/MakeFrenchFries", False)
+    assert (len(plan["steps"]), len(plan["mid_states"]), len(plan["alternatives"])) == (4, 3, 3)
+    assert "fry" in plan["steps"][-1]["name"].lower()
+    assert all(plan["probability"] <= step["probability"] <= 1 for step in plan["steps"])
+    assert plan["probability"] >= plan["alternatives"][0]["probability"]
+    for states in (plan["start_states"], plan["goal_states"]):
+        assert len({state["text"] for state in states}) == 5
+        assert states == sorted(states, key=lambda state: -state["score"])
+
+
+def test_one_picture_as_both_ends_names_its_task(planner, pictures):
+    assert planner.plan(pictures[1], pictures[1]).task.id == "coin/MakeFrenchFries"
+
+
+def test_images_and_arrays_give_what_paths_give(planner, pictures, fries):
+    start, goal = (Image.open(path) for path in pictures)
+    assert planner.plan(start, np.asarray(goal) / 255, 4).to_dict() == fries.to_dict()
+
+
+def test_an_inferred_plan_does_not_loop(planner, pictures):
+    steps = [step.id for step in planner.plan(*pictures, task="crosstask/Make Pancakes").steps]
+    assert len(steps) == len(set(steps))
+
+
+def test_the_goal_may_be_words(planner, pictures):
+    assert planner.plan(pictures[0], goal_text="crisp golden French fries").task.id == "coin/MakeFrenchFries"
+
+
+def test_a_blank_frame_is_unfamiliar(planner, pictures):
+    assert planner.plan(Image.new("RGB", (64, 64)), pictures[1]).unfamiliar
+
+
+def test_unfamiliar_holds_with_own_steps_too(planner, pictures):
+    assert not planner.plan(*pictures, steps=STEPS).unfamiliar
+    assert planner.plan(*pictures, steps=["Jack up the car", "Loosen the wheel nuts"]).unfamiliar
+
+
+def test_a_plan_comes_after_what_is_done(planner, pictures, fries):
+    assert [step.name for step in planner.plan(*pictures, steps=STEPS, done=["heat the oil"]).steps] == [STEPS[3]]
+    later = planner.plan(*pictures, done=[fries.steps[0].name])
+    assert later.task.id == fries.task.id and fries.steps[0].id not in [step.id for step in later.steps]
+    with pytest.raises(InputError, match="No plan fits"):
+        planner.plan(*pictures, task="coin/PerformCPR", done=[fries.steps[-1].name])
+
+
+def test_unordered_skills_are_put_in_order(planner, pictures):
+    names = [step.name for step in planner.plan(*pictures, steps=STEPS[::-1], ordered=False).steps]
+    assert (names[0], names[-1]) == (STEPS[1], STEPS[3])
+
+
+def test_sentences_for_own_steps_are_written_once_and_are_the_evidence(planner, pictures, monkeypatch):
+    asked = []
+
+    def write_steps(chat, requests, prompt):
+        asked.extend(requests)
+        yield [
+            Step(s, s, s, *(tuple(f"{side} {n}: {s}" for n in "abc") for side in ("Before", "After")))
+            for _, s in requests
+        ]
+
+    monkeypatch.setattr("engine.data.planning.state_sentences.write_steps", write_steps)
+    plan, again = (planner.plan(*pictures, steps=STEPS[1:4:2], sentences=True) for _ in range(2))
+    assert len(asked) == 2 and plan.to_dict() == again.to_dict()
+    assert plan.steps[0].before[0] == f"Before a: {STEPS[1]}"
+    assert [state.text[:5] for state in plan.goal_states] == ["After"] * 5
+
+
+def test_the_command_plans_over_a_pasted_recipe(pictures, tmp_path, capsys):
+    (tmp_path / "steps.txt").write_text("Method\n" + "\n".join(f"{n}. {step}" for n, step in enumerate(STEPS, 1)))
+    command.main([*map(str, pictures), "--steps", str(tmp_path / "steps.txt"), "--json"])
+    assert [step["name"] for step in json.loads(capsys.readouterr().out)["steps"]] == STEPS[1:4]
+
+
+@pytest.mark.parametrize(
+    ("side", "time", "times"),
+    [("start", None, [0.5, 1.5, 2.5]), ("goal", None, [1.5, 2.5, 3.5]), ("start", 0, [0, 1]), ("goal", 4.1, [3, 4])],
+)
+def test_which_moment_of_a_clip_is_used(side, time, times):
+    seen = observe(CLIP, side, time)
+    assert seen.times == pytest.approx(times, abs=0.01)
+    assert len(seen.frames) == len(times)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"horizon": 0}, "whole number"),
+        ({"horizon": 2.5}, "whole number"),
+        ({"horizon": 99}, "1 to 25"),
+        ({"task": "coin/MakeBurgers"}, "Did you mean coin/MakeBurger"),
+        ({"steps": []}, "from 1 to"),
+        ({"steps": [1, 2]}, "list of strings"),
+        ({"ordered": False}, "options of your own steps"),
+        ({"exclude": ["juggle"]}, "no step 'juggle'"),
+        ({"goal": np.zeros(5)}, "array of"),
+        ({"goal": np.full((8, 8, 3), np.nan)}, "from 0 to 255"),
+        ({"goal": FIXTURES / "media" / "audio_only.mp4"}, "only sound"),
+        ({"start_time": 3, "goal_time": 1}, "before the start"),
+        ({"goal_time": 60}, "past the end"),
+    ],
+)
+def test_bad_input_names_its_cause(planner, arguments, cause):
+    with pytest.raises(InputError, match=cause):
+        planner.plan(**{"start": CLIP, "goal": CLIP} | arguments)
