@@ -1,0 +1,41 @@
+"""Split a step into its actions: clauses that each have one cooking verb."""
+
+import re
+
+from engine.recipes.parsing.wording import sentences
+
+_VERBS = """
+    add allow arrange assemble bake baste beat blanch blend blitz boil braise break bring broil brush carve chill chop
+    coat combine continue cook cool core cover crack crumble crush cut decorate deep-fry deglaze dice dip discard
+    dissolve divide dollop dot drain dredge dress drizzle drop dump dust empty fill finish flatten flip fluff fold form
+    freeze fry garnish grate grease grill grind halve heat knead ladle lay layer leave let lift lower make marinate mash
+    massage melt microwave mince mix move nestle pack pat peel pile pipe place poach pop pour preheat press process pull
+    pulse puree purée push put reduce refrigerate reheat remove repeat reserve return rinse roast roll rub saute sauté
+    scatter scoop scrape seal sear season serve set shake shape shred sieve sift simmer slice slide smash soak spoon
+    spread sprinkle squeeze steam stir stir-fry strain stuff swirl take tear thread throw tip top toss transfer trim
+    turn use whip whisk wrap
+"""
+# These also name foods ("and brown sugar"), so they count only before an object.
+_NOUN_LIKE_VERBS = "brown butter cream flour frost glaze juice oil plate salt toast warm zest"
+_OBJECT = "(?:the|it|them|each|both)"
+_ADVERB = r"(?:(?:\w+ly|then|now|just|also) ){0,2}"
+_VERB = (
+    rf"{_ADVERB}(?:(?:{'|'.join(_VERBS.split())})(?![\w-])(?! of\b)"
+    rf"|(?:{'|'.join(_NOUN_LIKE_VERBS.split())})(?= {_OBJECT}\b))"
+)
+_HAS_VERB = re.compile(rf"(?:^|[,;:] |\b(?:and|then|you|we|i) ){_VERB}", re.IGNORECASE)
+_BREAK = re.compile(rf"(?<=;) |(?:(?<=,) (?:and |& )?| (?:and|&) | (?=then ))(?={_VERB})", re.IGNORECASE)
+
+
+def split_actions(step: str) -> list[str]:
+    """The step's text, in order and complete. An opening such as "In a large bowl," stays with its verb."""
+    actions = []
+    for sentence in sentences(step):
+        start = 0
+        for gap in _BREAK.finditer(sentence):
+            clause = sentence[start : gap.start()]
+            if clause.count("(") == clause.count(")") and (start or _HAS_VERB.search(clause) or clause.endswith(";")):
+                actions.append(clause)
+                start = gap.start() + 1
+        actions.append(sentence[start:])
+    return actions
