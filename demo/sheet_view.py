@@ -11,6 +11,7 @@ from engine.media import read_frames
 from engine.recipes import editing
 from engine.recipes.export import data_uri
 from engine.recipes.sheet import Sheet, SheetStep, history
+from engine.recipes.states.corrections import change_lines
 from engine.recipes.states.ledger import Entity
 
 PICTURE_SIDE = 512
@@ -50,7 +51,7 @@ def board(
         others=[] if progress else list(sheets),
         marked=editing.marked(sheet),
         can_undo=history.can_undo(sheet),
-        change_lines=editing.change_lines,
+        change_lines=change_lines,
         picture=lambda file: _picture(file, file.stat().st_mtime_ns),
     )
 

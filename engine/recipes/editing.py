@@ -7,27 +7,17 @@ from typing import TYPE_CHECKING
 from engine.errors import InputError
 from engine.media.source import Source, read_picture
 from engine.recipes.painters import Painter
-from engine.recipes.recipe import Recipe, one_line
 from engine.recipes.sheet import Sheet, SheetStep
 from engine.recipes.sheet.drawing import Update, draw, earlier_in_vessel, picture_update
 from engine.recipes.sheet.history import remember, undo, undoable
-from engine.recipes.states.ledger import NO_CAPTION
-from engine.recipes.states.notation import CAPTION_MARK, FRESH, NOTHING_TO_SEE, read_line
-from engine.recipes.states.words import stems
+from engine.recipes.states.corrections import corrected_note
 
 if TYPE_CHECKING:
     from engine.recipes.writers import Writer
 
-__all__ = ["change_lines", "lock", "marked", "redraw", "redraw_onward", "undo", "use_photo"]
+__all__ = ["lock", "marked", "redraw", "redraw_onward", "undo", "use_photo"]
 
-MAX_CAPTION_CHARACTERS = 500
-MAX_CHANGES_CHARACTERS = 2000
 MAX_PHOTO_SIDE = 1024
-
-
-def change_lines(note: str) -> str:
-    """A note without its caption: the part of the ledger that one step writes."""
-    return "\n".join(line for line in note.splitlines() if not line.startswith(CAPTION_MARK))
 
 
 def marked(sheet: Sheet) -> list[int]:
@@ -49,7 +39,7 @@ def redraw(
     Given a new ``caption`` or new ``changes``, ``writer`` makes the other follow. Given neither, the seed changes.
     """
     index = _unlocked(sheet, number)
-    note = _corrected_note(sheet, index, writer, caption, changes)
+    note = corrected_note(sheet.recipe, sheet.steps, index, writer, caption, changes)
     if note is None and not sheet.steps[index].visible:
         raise InputError(f"Step {number} has nothing to see. Give it a caption to draw.")
     with undoable(sheet, [index]):
@@ -116,66 +106,6 @@ def _unlocked(sheet: Sheet, number: int) -> int:
 
 def _notes_before(sheet: Sheet, index: int) -> list[str]:
     return [step.note for step in sheet.steps[:index]]
-
-
-def _corrected_note(
-    sheet: Sheet, index: int, writer: Writer | None, caption: str | None, changes: str | None
-) -> str | None:
-    """None if neither the caption nor the changes differ from the step's."""
-    step, done = sheet.steps[index], _notes_before(sheet, index)
-    old_changes = change_lines(step.note)
-    caption = step.caption if caption is None else _checked_caption(caption)
-    changes = old_changes if changes in (None, old_changes) else _checked_changes(str(changes))
-    if (caption, changes) == (step.caption, old_changes):
-        return None
-    if writer and changes == old_changes:
-        written = change_lines(next(writer.write(_reworded(sheet.recipe, index, caption), done)).note)
-        changes = _with_other_places(written, old_changes) if written else old_changes
-    elif writer and changes and caption == step.caption:
-        caption = _caption_for(sheet, index, writer, changes)
-    return f"{changes}\n{CAPTION_MARK}{NOTHING_TO_SEE if caption == NO_CAPTION else caption}".lstrip()
-
-
-def _reworded(recipe: Recipe, index: int, text: str) -> Recipe:
-    """The writer reads the correction in place of the step, or it would follow the step and repeat itself."""
-    return replace(recipe, steps=[text if at == index else step for at, step in enumerate(recipe.steps)])
-
-
-def _caption_for(sheet: Sheet, index: int, writer: Writer, changes: str) -> str:
-    """The writer's caption or, if that misses the correction, the pictured line in plain words."""
-    pictured = read_line(changes.splitlines()[-1])
-    foods = []
-    for change in pictured:
-        sources = " and ".join(source.removeprefix(FRESH) for source in change.sources if not source.startswith("["))
-        foods.append(f"{change.state or ''} {' with '.join(filter(None, (change.mixture, sources))) or 'food'}")
-    plain = one_line(f"{' and '.join(foods)} in the {pictured[0].place}.")
-    caption = writer.caption(_reworded(sheet.recipe, index, f"Put the {plain}"), _notes_before(sheet, index), changes)
-    corrected = set(stems(plain)) & set(stems(changes)) - set(stems(change_lines(sheet.steps[index].note)))
-    return caption if corrected <= set(stems(caption)) else plain.capitalize()
-
-
-def _with_other_places(written: str, old_changes: str) -> str:
-    """A caption shows one vessel, so what the step did elsewhere still holds."""
-    places = {line.partition(":")[0] for line in written.splitlines()}
-    elsewhere = [line for line in old_changes.splitlines()[:-1] if line.partition(":")[0] not in places]
-    return "\n".join([*elsewhere, written])
-
-
-def _checked_caption(caption: str) -> str:
-    if not 0 < len(one_line(caption)) <= MAX_CAPTION_CHARACTERS:
-        raise InputError(f"A caption must have from 1 to {MAX_CAPTION_CHARACTERS} characters.")
-    return one_line(caption)
-
-
-def _checked_changes(changes: str) -> str:
-    if len(changes) > MAX_CHANGES_CHARACTERS:
-        raise InputError(f"A step's changes must fit in {MAX_CHANGES_CHARACTERS} characters.")
-    lines = [line for line in map(one_line, changes.lower().splitlines()) if line]
-    for line in lines:
-        read = read_line(line)
-        if not read or line.startswith(CAPTION_MARK) or sum(bool(change.state) for change in read) != line.count("("):
-            raise InputError(f'Cannot read "{line}". Write it like this: skillet: onion (softened), garlic (minced)')
-    return "\n".join(lines)
 
 
 def _mark_dependents(sheet: Sheet, index: int, by_food: bool) -> None:
