@@ -4,20 +4,33 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import Literal, Protocol
 
 from PIL import Image
 
 from engine.checkpoint import CONFIG, kind_of, shipped
 from engine.recipes.painters.presets import PRESETS, DownloadNeeded, Preset, has_large_gpu, is_downloaded
 from engine.recipes.recipe import Recipe
+from engine.recipes.scene.look import Look
+from engine.recipes.states.ledger import StepState
 
-__all__ = ["BUILTIN", "PRESETS", "DownloadNeeded", "Painter", "Preset", "Scene", "default_painter", "load_painter"]
+__all__ = [
+    "BUILTIN",
+    "PRESETS",
+    "DownloadNeeded",
+    "Look",
+    "Painter",
+    "Preset",
+    "Scene",
+    "default_painter",
+    "load_painter",
+    "painter_source",
+]
 
 BUILTIN, TOKENS, LARGE = "builtin", "tokens", "flux2-klein"
-NO_CAPTION = ":no-caption"
+WITHOUT_CAPTION = ":no-caption"
 """After the name of a tokens painter: the picture comes straight from the step's text."""
-SHIPPED = (BUILTIN, TOKENS, TOKENS + NO_CAPTION)
+SHIPPED = (BUILTIN, TOKENS, TOKENS + WITHOUT_CAPTION)
 
 
 @dataclass(frozen=True)
@@ -31,6 +44,13 @@ class Scene:
     step_by_step: bool = True
     earlier: Mapping[int, tuple[str, Path]] = field(default_factory=dict)
     """The caption and the picture of each earlier step that has one."""
+    state: StepState | None = None
+    """How things stand at the end of this step."""
+    earlier_states: tuple[StepState, ...] = ()
+    """The same for every step before it, in order."""
+    own_caption: bool = False
+    """The author has rewritten the caption, so it wins where it disagrees with ``state``."""
+    look: Look = field(default_factory=Look)
 
 
 class Painter(Protocol):
@@ -52,28 +72,50 @@ def default_painter() -> str:
     return LARGE if is_downloaded(PRESETS[LARGE].hub_name) and has_large_gpu() else BUILTIN
 
 
+@dataclass(frozen=True)
+class PainterSource:
+    kind: Literal["scene", "decoder", "tokens", "diffusers"]
+    checkpoint: Path | None = None
+    """The Statewise checkpoint that it loads, if any. For a diffusers painter, that is a LoRA adapter."""
+
+
 def painter_folder(name: str) -> Path:
-    """Where its checkpoint would be, if it is one of ours."""
-    return shipped("decoder" if name == BUILTIN else TOKENS) if name in SHIPPED else Path(name.removesuffix(NO_CAPTION))
+    """Where its checkpoint would be, if it has one."""
+    name = name.removesuffix(WITHOUT_CAPTION)
+    return {BUILTIN: shipped("decoder"), TOKENS: shipped(TOKENS)}.get(name, Path(name))
+
+
+def painter_source(name: str) -> PainterSource:
+    """What a painter's name stands for. Our own names win over folders of the same name."""
+    folder = painter_folder(name)
+    if name in PRESETS or not os.path.isfile(folder / CONFIG):
+        return PainterSource("diffusers")
+    match kind_of(folder):
+        case None:
+            return PainterSource("diffusers")
+        case "painter":
+            return PainterSource("diffusers", folder)
+        case "tokens":
+            return PainterSource("tokens", folder)
+    return PainterSource("decoder", folder)
 
 
 def load_painter(name: str | None = None, *, allow_download: bool = False) -> Painter:
-    """``builtin``, ``tokens``, a checkpoint, a preset, or a diffusers pipeline by hub name or folder.
+    """``scene``, ``builtin``, ``tokens``, a checkpoint, a preset, or a diffusers pipeline by hub name or folder.
 
     No weights load yet. A model that is not on this machine raises DownloadNeeded, unless ``allow_download``.
     """
     name = default_painter() if name is None else name
-    folder = painter_folder(name)
-    kind = kind_of(folder) if name not in PRESETS and os.path.isfile(folder / CONFIG) else None
-    if kind == TOKENS:
-        from engine.recipes.painters.tokens import TokenPainter
+    match painter_source(name):
+        case PainterSource("tokens", Path() as folder):
+            from engine.recipes.painters.tokens import TokenPainter
 
-        return TokenPainter(name, folder, not name.endswith(NO_CAPTION), allow_download)
-    if kind not in (None, "painter"):
-        from engine.recipes.painters.builtin import BuiltinPainter
+            return TokenPainter(name, folder, not name.endswith(WITHOUT_CAPTION), allow_download)
+        case PainterSource("decoder", Path() as folder):
+            from engine.recipes.painters.builtin import BuiltinPainter
 
-        return BuiltinPainter(name, folder)
+            return BuiltinPainter(name, folder)
+        case source:
+            from engine.recipes.painters.pipeline import DiffusersPainter
 
-    from engine.recipes.painters.pipeline import DiffusersPainter
-
-    return DiffusersPainter(name, allow_download, lora=folder if kind else None)
+            return DiffusersPainter(name, allow_download, lora=source.checkpoint)
