@@ -1,4 +1,4 @@
-"""Read users' text files, and write files so that a crash leaves the old one whole."""
+"""Read users' text files, and write files so that neither a crash nor a second process loses work."""
 
 import errno
 import hashlib
@@ -9,9 +9,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+lazy from filelock import FileLock, Timeout
+
 from engine.errors import DiskFull, InputError
 
 MAX_TEXT_BYTES = 200_000_000
+LOCK = ".lock"
 _NO_ROOM = (*map(os.strerror, (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)), "disk is full")
 
 
@@ -20,7 +23,7 @@ def cache_folder() -> Path:
 
 
 def kept_beside(folder: Path, name: str) -> Path:
-    """Where to keep something worked out from a data folder: in it, or in the cache if it is read-only."""
+    """Where to keep a file that is computed from a data folder: in it, or in the cache if it is read-only."""
     # The mode bits say what the owner meant, even to root, who may write anywhere.
     if os.access(folder, os.W_OK) and folder.stat().st_mode & 0o222:
         return folder / name
@@ -77,7 +80,7 @@ def reading_record(file: Path, number: int | str, expected: str) -> Iterator[Non
 
 @contextmanager
 def writing_to(folder: Path) -> Iterator[None]:
-    """PyTorch, safetensors and SQLite each have an error of their own for a full disk."""
+    """Report a full disk as DiskFull. PyTorch, safetensors and SQLite each have an error of their own for it."""
     try:
         yield
     except Exception as error:
@@ -99,6 +102,26 @@ def replacing(path: Path) -> Iterator[Path]:
             scratch.replace(path)
         finally:
             scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(folder: Path, *, wait: bool = True) -> Iterator[None]:
+    """Keep every other process and thread out of ``folder``. Without ``wait``, a busy folder is refused.
+
+    The system releases the lock if the process is killed. The empty lock file stays, because removing it would let
+    two waiting processes each lock a file of their own.
+    """
+    lock = FileLock(folder / LOCK, blocking=wait)
+    try:
+        with writing_to(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            lock.acquire()
+    except Timeout as error:
+        raise InputError(f"Another process is using {folder}. Wait for it to end, or choose another folder.") from error
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def write_text(path: Path, text: str) -> None:
