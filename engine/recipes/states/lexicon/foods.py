@@ -1,0 +1,73 @@
+"""The foods of home cooking: their names, and what they look like."""
+
+import csv
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from engine.recipes.states.lexicon.phrases import Phrases
+
+
+@dataclass(frozen=True, slots=True)
+class Food:
+    """A row of ``foods.csv``. Its figures are estimates that are good enough to draw by, not measurements."""
+
+    name: str
+    aliases: tuple[str, ...]
+    group: str
+    shape: str  # When whole, as bought.
+    form: str  # How it usually goes into a dish, or "" for as it is.
+    size: float  # The longest side of one piece, in centimetres; 0 for what has no pieces.
+    grams: float  # One counted unit, or a usual amount of what is not counted.
+    skin: str  # The three colours are sRGB, as "#rrggbb".
+    flesh: str
+    cooked: str
+    gloss: float  # From 0, matt, to 1.
+    tint: float  # How strongly a gram colours a mixture: water 0, flour 1, turmeric 60.
+    dissolves: bool  # Whether it vanishes when stirred into something wet.
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    start: int
+    end: int
+    food: Food
+
+
+def _read_food(row: dict[str, str]) -> Food:
+    flesh = row["flesh"] or row["skin"]
+    return Food(
+        name=row["name"],
+        aliases=tuple(filter(None, row["aliases"].split("|"))),
+        group=row["group"],
+        shape=row["shape"],
+        form=row["form"],
+        size=float(row["size"]),
+        grams=float(row["grams"]),
+        skin="#" + row["skin"],
+        flesh="#" + flesh,
+        cooked="#" + (row["cooked"] or flesh),
+        gloss=float(row["gloss"]),
+        tint=float(row["tint"]),
+        dissolves=row["dissolves"] == "1",
+    )
+
+
+@cache
+def all_foods() -> tuple[Food, ...]:
+    with Path(__file__).with_name("foods.csv").open(encoding="utf-8", newline="") as table:
+        return tuple(map(_read_food, csv.DictReader(table)))
+
+
+@cache
+def food_names() -> Phrases[Food]:
+    return Phrases([(food, (food.name, *food.aliases)) for food in all_foods()])
+
+
+def find_foods(text: str) -> list[Mention]:
+    return [Mention(*match) for match in food_names().find(text)]
+
+
+def find_food(name: str) -> Food | None:
+    """The food that a name is about: "smoked garlic butter" is butter."""
+    return food_names().head(name)
