@@ -39,7 +39,7 @@ def redraw(
     Given a new ``caption`` or new ``changes``, ``writer`` makes the other follow. Given neither, the seed changes.
     """
     index = _unlocked(sheet, number)
-    note = corrected_note(sheet.recipe, sheet.steps, index, writer, caption, changes)
+    note = corrected_note(sheet.recipe, sheet.steps, index, caption, changes)
     if note is None and not sheet.steps[index].visible:
         raise InputError(f"Step {number} has nothing to see. Give it a caption to draw.")
     with undoable(sheet, [index]):

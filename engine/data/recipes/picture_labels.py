@@ -52,7 +52,11 @@ def _visible_foods() -> list[str]:
     """The things that the corpus's captions name most often."""
     counts, spelling = Counter[tuple[str, ...]](), dict[tuple[str, ...], str]()
     for note in (read_note(note) for recipe in own_recipes() for note in recipe.notes):
-        for name in (name for change in note.changes for name in (*change.sources, change.mixture or "")):
+        for name in (
+            name
+            for change in note.changes
+            for name in (*(source.name for source in change.sources), change.mixture or "")
+        ):
             if name and "[" not in name and "mixture" not in name and name in (note.caption or "").lower():
                 counts[stems(name)] += 1
                 spelling.setdefault(stems(name), name)

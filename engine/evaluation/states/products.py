@@ -10,7 +10,8 @@ from engine.data.recipes.people import PizzaRecipe
 from engine.errors import InputError
 from engine.evaluation.states.ledgers import precision_recall_f1
 from engine.recipes.recipe import Recipe
-from engine.recipes.states.ledger import JUST_ADDED, StepState
+from engine.recipes.states.items import JUST_ADDED
+from engine.recipes.states.ledger import StepState
 from engine.recipes.states.words import stems
 
 _FILLERS = set(stems("a an the of and with in on into from to"))

@@ -146,7 +146,7 @@ class Sheet:
 
     def replay(self) -> None:
         """Work out every step's entities again from the notes, so that a corrected note carries over."""
-        ledger = Ledger()
+        ledger = Ledger(self.recipe)
         self.steps = [replace(step, **vars(ledger.record(step.text, step.note))) for step in self.steps]
 
     def save(self) -> None:

@@ -1,7 +1,9 @@
 """Split a step into its actions: clauses that each have one cooking verb."""
 
 import re
+from collections.abc import Sequence
 
+from engine.errors import InputError
 from engine.recipes.parsing.wording import sentences
 
 _VERBS = """
@@ -24,6 +26,11 @@ _VERB = (
     rf"|(?:{'|'.join(_NOUN_LIKE_VERBS.split())})(?= {_OBJECT}\b))"
 )
 _HAS_VERB = re.compile(rf"(?:^|[,;:] |\b(?:and|then|you|we|i) ){_VERB}", re.IGNORECASE)
+_ENGLISH = re.compile(
+    rf"(?:^\W*|[.;:] )(?:{'|'.join((_VERBS + _NOUN_LIKE_VERBS).split())})\b"
+    r"|\b(?:the|and|with|until|into|then|your|it|them|from|add|cook|serve)\b",
+    re.IGNORECASE,
+)
 _BREAK = re.compile(rf"(?<=;) |(?:(?<=,) (?:and |& )?| (?:and|&) | (?=then ))(?={_VERB})", re.IGNORECASE)
 
 
@@ -39,3 +46,13 @@ def split_actions(step: str) -> list[str]:
                 start = gap.start() + 1
         actions.append(sentence[start:])
     return actions
+
+
+def check_english(steps: Sequence[str]) -> None:
+    """Names of foods cross borders, so only verbs and small words tell the language. Nearly every step has some."""
+    english = sum(len(step) for step in steps if _ENGLISH.search(step))
+    if english < sum(map(len, steps)) / 2:
+        raise InputError(
+            "This does not seem to be a recipe in English, the only language that the built-in writer reads. "
+            "Translate it, or choose a multilingual model as the writer."
+        )

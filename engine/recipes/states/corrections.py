@@ -1,89 +1,126 @@
-"""Turn an author's corrected caption, or corrected lines of changes, into a step's new note."""
+"""Turn an author's correction of a step into its new note. A correction changes only what it contradicts."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
 
 from engine.errors import InputError
 from engine.recipes.recipe import Recipe, one_line
-from engine.recipes.states.ledger import NO_CAPTION, StepState
-from engine.recipes.states.notation import CAPTION_MARK, FRESH, NOTHING_TO_SEE, read_line
-from engine.recipes.states.words import stems
+from engine.recipes.states.caption_edits import caption_changes
+from engine.recipes.states.captions import captioned
+from engine.recipes.states.ledger import NO_CAPTION, Entity, Ledger, StepState, replay
+from engine.recipes.states.lexicon import find_food, find_vessel, read_state
+from engine.recipes.states.notation import DISCARDED, EXACTLY, FRESH, Change, Source, change_lines, read_line, read_note
 
-if TYPE_CHECKING:
-    from engine.recipes.writers import Writer
+__all__ = ["Placement", "change_lines", "corrected_note", "placed_note"]
 
 MAX_CAPTION_CHARACTERS = 500
-MAX_CHANGES_CHARACTERS = 2000
+MAX_CHANGES_CHARACTERS = 6000
+MAX_FIELD_CHARACTERS = 80
 
 
-def change_lines(note: str) -> str:
-    """A note without its caption: the part of the ledger that one step writes."""
-    return "\n".join(line for line in note.splitlines() if not line.startswith(CAPTION_MARK))
+@dataclass(frozen=True)
+class Placement:
+    """A food's place and state after the step, as the author gives them. ``was`` is the entity that it corrects."""
+
+    name: str
+    place: str
+    state: str
+    was: Entity | None = None
 
 
 def corrected_note(
-    recipe: Recipe,
-    states: Sequence[StepState],
-    index: int,
-    writer: Writer | None,
-    caption: str | None,
-    changes: str | None,
+    recipe: Recipe, states: Sequence[StepState], index: int, caption: str | None, changes: str | None
 ) -> str | None:
-    """The note that a corrected caption or corrected changes give step ``index``, or None if neither differs."""
-    step, done = states[index], [state.note for state in states[:index]]
-    old_changes = change_lines(step.note)
-    caption = step.caption if caption is None else _checked_caption(caption)
-    changes = old_changes if changes in (None, old_changes) else _checked_changes(str(changes))
-    if (caption, changes) == (step.caption, old_changes):
+    """The note for a corrected caption, corrected lines of changes or both. None if neither differs."""
+    step, before, after = _around(recipe, states, index)
+    old = read_note(step.note).changes
+    caption = None if caption is None or one_line(caption) == step.caption else _checked_caption(caption)
+    if changes is not None and changes.split() != change_lines(step.note).split():
+        return _note(before, _typed(changes, step, after), caption)
+    if caption is None:
         return None
-    if writer and changes == old_changes:
-        written = change_lines(next(writer.write(_reworded(recipe, index, caption), done)).note)
-        changes = _with_other_places(written, old_changes) if written else old_changes
-    elif writer and changes and caption == step.caption:
-        caption = _caption_for(recipe, states, index, writer, changes)
-    return f"{changes}\n{CAPTION_MARK}{NOTHING_TO_SEE if caption == NO_CAPTION else caption}".lstrip()
+    return _note(before, [*old, *(caption_changes(step, after, caption) if caption != NO_CAPTION else ())], caption)
 
 
-def _reworded(recipe: Recipe, index: int, text: str) -> Recipe:
-    """The writer reads the correction in place of the step, or it would follow the step and repeat itself."""
-    return replace(recipe, steps=[text if at == index else step for at, step in enumerate(recipe.steps)])
+def placed_note(
+    recipe: Recipe, states: Sequence[StepState], index: int, foods: Sequence[Placement], caption: str | None = None
+) -> str | None:
+    """The note for foods whose name, place or state the author has chosen. None if nothing differs."""
+    if not foods:
+        return corrected_note(recipe, states, index, caption, None)
+    step, before, after = _around(recipe, states, index)
+    caption = None if caption is None or one_line(caption) == step.caption else _checked_caption(caption)
+    return _note(before, _amended(step, after, foods), caption)
 
 
-def _caption_for(recipe: Recipe, states: Sequence[StepState], index: int, writer: Writer, changes: str) -> str:
-    """The writer's caption or, if that misses the correction, the pictured line in plain words."""
-    pictured = read_line(changes.splitlines()[-1])
+def _around(recipe: Recipe, states: Sequence[StepState], index: int) -> tuple[StepState, Ledger, Ledger]:
+    before, _ = replay(recipe, [state.note for state in states[:index]])
+    after = before.copy()
+    after.record("", states[index].note)
+    return states[index], before, after
+
+
+def _note(before: Ledger, changes: Sequence[Change], caption: str | None) -> str:
+    """Without the author's own caption, one is written from the corrected ledger."""
+    if len("".join(map(str, changes))) > MAX_CHANGES_CHARACTERS:
+        raise InputError(f"A step's changes must fit in {MAX_CHANGES_CHARACTERS} characters.")
+    note = captioned(before, changes)
+    return str(replace(note, caption=None if caption == NO_CAPTION else caption or note.caption))
+
+
+def _amended(step: StepState, after: Ledger, foods: Sequence[Placement]) -> list[Change]:
+    """The step's changes, then the author's. The pictured vessel stays the same, unless they empty it."""
+    amendments, trial = [_amendment(food) for food in foods], after.copy()
+    for change in amendments:
+        trial.apply(change)
+    if step.vessel in trial.places and trial.vessel != step.vessel:
+        amendments.append(Change(step.vessel, (Source(place=step.vessel),)))
+    return [*read_note(step.note).changes, *amendments]
+
+
+def _amendment(food: Placement) -> Change:
+    name, place, state = _field(food.name, "name"), _field(food.place, "place"), _field(food.state, "")
+    if food.was is None:
+        return Change(place, (Source(name, share=FRESH),), state=state or None)
+    source = Source(food.was.name, food.was.location, renamed="" if name == food.was.name else name)
+    return Change(place, (source,), state=state + EXACTLY if state and state != food.was.state else None)
+
+
+def _field(text: str, required: str) -> str:
+    """The author's words, without the marks that mean something in the notation. A state may keep its commas."""
+    words = one_line(re.sub(r"[^\w\s'’,-]|->", " ", text.lower().replace(",", " " if required else ",")))
+    if len(words) > MAX_FIELD_CHARACTERS:
+        raise InputError(f"A food's name, place and state may each have up to {MAX_FIELD_CHARACTERS} characters.")
+    if required and not re.search(r"[^\W\d_]", words):
+        raise InputError(f"Each food needs a {required}.")
+    return words
+
+
+def _typed(text: str, step: StepState, after: Ledger) -> list[Change]:
+    """Lines in the notation replace the step's own. A line such as ``onion: golden`` corrects that one food."""
+    if len(text) > MAX_CHANGES_CHARACTERS:
+        raise InputError(f"A step's changes must fit in {MAX_CHANGES_CHARACTERS} characters.")
+    changes: list[Change] = []
     foods = []
-    for change in pictured:
-        sources = " and ".join(source.removeprefix(FRESH) for source in change.sources if not source.startswith("["))
-        foods.append(f"{change.state or ''} {' with '.join(filter(None, (change.mixture, sources))) or 'food'}")
-    plain = one_line(f"{' and '.join(foods)} in the {pictured[0].place}.")
-    caption = writer.caption(
-        _reworded(recipe, index, f"Put the {plain}"), [state.note for state in states[:index]], changes
-    )
-    corrected = set(stems(plain)) & set(stems(changes)) - set(stems(change_lines(states[index].note)))
-    return caption if corrected <= set(stems(caption)) else plain.capitalize()
-
-
-def _with_other_places(written: str, old_changes: str) -> str:
-    """A caption shows one vessel, so what the step did elsewhere still holds."""
-    places = {line.partition(":")[0] for line in written.splitlines()}
-    elsewhere = [line for line in old_changes.splitlines()[:-1] if line.partition(":")[0] not in places]
-    return "\n".join([*elsewhere, written])
+    for line in filter(None, map(one_line, text.lower().splitlines())):
+        head, _, rest = (part.strip() for part in line.partition(":"))
+        is_place = head == DISCARDED or head in after.places or (find_vessel(head) and not find_food(head))
+        found = None if is_place or "(" in rest else after.find(head, step.vessel or "")
+        if found and rest:
+            foods.append(Placement(found[1].name, found[0], rest, replace(found[1].entity, location=found[0])))
+            continue
+        read, facets = read_line(line), read_state(rest)
+        is_state = rest and not is_place and "(" not in rest and (find_food(head) or facets.form or facets.doneness)
+        if is_state:
+            raise InputError(f"There is no {head} at this step. To add it, write: {step.vessel or 'bowl'}: {head}")
+        if not read or not head[:1].isalnum() or sum(bool(change.state) for change in read) != line.count("("):
+            raise InputError(f'Cannot read "{line}". Write it like this: skillet: onion (softened), garlic (minced)')
+        changes += read
+    return [*changes, *map(_amendment, foods)] if changes or not foods else _amended(step, after, foods)
 
 
 def _checked_caption(caption: str) -> str:
     if not 0 < len(one_line(caption)) <= MAX_CAPTION_CHARACTERS:
         raise InputError(f"A caption must have from 1 to {MAX_CAPTION_CHARACTERS} characters.")
     return one_line(caption)
-
-
-def _checked_changes(changes: str) -> str:
-    if len(changes) > MAX_CHANGES_CHARACTERS:
-        raise InputError(f"A step's changes must fit in {MAX_CHANGES_CHARACTERS} characters.")
-    lines = [line for line in map(one_line, changes.lower().splitlines()) if line]
-    for line in lines:
-        read = read_line(line)
-        if not read or line.startswith(CAPTION_MARK) or sum(bool(change.state) for change in read) != line.count("("):
-            raise InputError(f'Cannot read "{line}". Write it like this: skillet: onion (softened), garlic (minced)')
-    return "\n".join(lines)

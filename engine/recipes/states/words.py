@@ -1,6 +1,7 @@
 """Compare the names of foods, whatever their number or letter case."""
 
 import re
+from functools import lru_cache
 
 _WORD = re.compile(r"[^\W\d_]+")
 _ENDING = re.compile(r"(?<=\w\w)(ies?|ves?|es|(?<!s)s|y|e|fe?)$")
@@ -20,8 +21,22 @@ def stem(word: str) -> str:
     return _ENDING.sub("", word)
 
 
+@lru_cache(maxsize=16384)
 def stems(text: str) -> tuple[str, ...]:
     return tuple(map(stem, words(text)))
+
+
+def stems_with_spans(text: str) -> list[tuple[str, tuple[int, int]]]:
+    return [(stem(match[0].lower()), match.span()) for match in _WORD.finditer(text)]
+
+
+def with_name_replaced(text: str, old: str, new: str) -> str:
+    """``text`` with ``new`` for each ``old``. Where ``new`` stands already, as "red onion" for "onion", it is left."""
+
+    def replacement(match: re.Match[str]) -> str:
+        return match[0] if match["new"] else new.capitalize() if match[0][0].isupper() else new
+
+    return re.sub(rf"\b(?:(?P<new>{re.escape(new)})|{re.escape(old)}(?:e?s)?)\b", replacement, text, flags=re.I)
 
 
 def without_measures(ingredient: str) -> str:

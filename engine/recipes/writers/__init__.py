@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
@@ -12,9 +11,9 @@ from engine.backbones.chat import ChatModel, load_chat
 from engine.backbones.language import ADAPTER, LanguageModel, Transcript
 from engine.errors import InputError, ModelError
 from engine.recipes.recipe import MAX_STEP_CHARACTERS, Recipe
-from engine.recipes.states.ledger import Ledger, StepState
+from engine.recipes.states.actions import check_english
+from engine.recipes.states.ledger import Ledger, StepState, replay
 from engine.recipes.states.notation import CAPTION_MARK, DISCARDED, NOTHING_TO_SEE, read_note
-from engine.recipes.states.words import words
 from engine.recipes.writers import prompt
 from engine.recipes.writers.grammar import Grammar, can_become_state, left_on_board
 from engine.recipes.writers.mentions import find_mentions, left_behind, left_out
@@ -26,7 +25,6 @@ MAX_LINE_TOKENS = 120
 # Past this length, a transcript starts again from a summary of the ledger and the latest steps.
 MAX_TRANSCRIPT_TOKENS = 1200
 STEPS_REMEMBERED = 3
-MIN_KNOWN_WORDS = 0.62
 
 
 class Writer(Protocol):
@@ -34,9 +32,6 @@ class Writer(Protocol):
 
     def write(self, recipe: Recipe, done: Sequence[str] = ()) -> Iterator[StepState]:
         """The state after each step, from the first that has no note in ``done``."""
-
-    def caption(self, recipe: Recipe, done: Sequence[str], changes: str) -> str:
-        """The caption of the step after ``done``, given its lines of changes."""
 
 
 class LocalWriter:
@@ -51,42 +46,22 @@ class LocalWriter:
 
     def write(self, recipe: Recipe, done: Sequence[str] = ()) -> Iterator[StepState]:
         if not self._example:
-            self._check_language(recipe)
-        ledger, states = _replay(recipe, done)
+            check_english(recipe.steps)
+        ledger, states = replay(recipe, done)
         transcript, limit = None, 0
         for index in range(len(states), len(recipe.steps)):
             if transcript is None or transcript.length > limit:
                 transcript = self._transcript(recipe, states)
                 limit = transcript.length + MAX_TRANSCRIPT_TOKENS
             transcript.append(_question(recipe, index, ledger, self._mentions))
-            states.append(ledger.record(recipe.steps[index], _write_note(transcript, recipe, index, deepcopy(ledger))))
+            states.append(ledger.record(recipe.steps[index], _write_note(transcript, recipe, index, ledger.copy())))
             yield states[-1]
-
-    def caption(self, recipe: Recipe, done: Sequence[str], changes: str) -> str:
-        ledger, states = _replay(recipe, done)
-        transcript = self._transcript(recipe, states)
-        transcript.append(_question(recipe, len(done), ledger, self._mentions))
-        transcript.append(prompt.answer(changes))
-        ledger.record("", changes)
-        grammar = Grammar(recipe, len(done), ledger, caption_only=True)
-        line = transcript.write_line(grammar.can_become, MAX_LINE_TOKENS)
-        return line.removeprefix(CAPTION_MARK).strip() if line else NOTHING_TO_SEE
 
     def _transcript(self, recipe: Recipe, states: list[StepState]) -> Transcript:
         transcript = Transcript(self._model)
         for piece in (self._example, *_context(recipe, states, self._mentions)):
             transcript.append(piece)
         return transcript
-
-    def _check_language(self, recipe: Recipe) -> None:
-        """The adapter knows English only, where most words are one token. In other languages few are."""
-        sample = words(" ".join(recipe.steps))[:300]
-        known = sum(len(self._model.tokens(f" {word}")) == 1 for word in sample)
-        if (len(sample) >= 8 or not all(map(str.isascii, sample))) and known < MIN_KNOWN_WORDS * len(sample):
-            raise InputError(
-                "This recipe does not seem to be in English, the only language that the built-in writer reads. "
-                "Translate it, or name a multilingual model with --writer."
-            )
 
 
 class ChatWriter:
@@ -97,10 +72,10 @@ class ChatWriter:
         self._chat = chat
 
     def write(self, recipe: Recipe, done: Sequence[str] = ()) -> Iterator[StepState]:
-        ledger, states = _replay(recipe, done)
+        ledger, states = replay(recipe, done)
         for index in range(len(states), len(recipe.steps)):
             lines, caption = self._ask(recipe, states)
-            trial, kept = deepcopy(ledger), []
+            trial, kept = ledger.copy(), []
             for line in map(str.lower, lines):
                 if Grammar(recipe, index, trial).can_become(f"{line}\n"):
                     kept.append(line)
@@ -108,13 +83,9 @@ class ChatWriter:
             states.append(ledger.record(recipe.steps[index], "\n".join([*kept, caption])))
             yield states[-1]
 
-    def caption(self, recipe: Recipe, done: Sequence[str], changes: str) -> str:
-        _, caption = self._ask(recipe, _replay(recipe, done)[1], prompt.answer(changes))
-        return caption.removeprefix(CAPTION_MARK)
-
-    def _ask(self, recipe: Recipe, states: list[StepState], begun: str = "") -> tuple[list[str], str]:
+    def _ask(self, recipe: Recipe, states: list[StepState]) -> tuple[list[str], str]:
         """The lines of the next step's note that come before its caption, and the caption's line."""
-        asked = "".join([*_context(recipe, states), prompt.question(recipe.steps[len(states)]), begun])
+        asked = "".join([*_context(recipe, states), prompt.question(recipe.steps[len(states)])])
         conversation = [{"role": "system", "content": prompt.INSTRUCTIONS}, {"role": "user", "content": asked}]
         [reply] = self._chat.reply([conversation], MAX_CHANGE_LINES * MAX_LINE_TOKENS)
         lines = [line.strip() for line in reply.splitlines()]
@@ -140,15 +111,10 @@ def load_writer(name: str | os.PathLike[str] | None = None, endpoint: str | None
     return LocalWriter(str(name or "builtin"), model, mentions=config.get("mentions", False))
 
 
-def _replay(recipe: Recipe, notes: Sequence[str]) -> tuple[Ledger, list[StepState]]:
-    ledger = Ledger()
-    return ledger, [ledger.record(step, note) for step, note in zip(recipe.steps, notes, strict=False)]
-
-
 def _context(recipe: Recipe, states: list[StepState], mentions: bool = False) -> Iterator[str]:
     yield prompt.header(recipe)
     older = states[:-STEPS_REMEMBERED]
-    ledger, _ = _replay(recipe, [state.note for state in older])
+    ledger, _ = replay(recipe, [state.note for state in older])
     if older:
         yield prompt.question("So far.")
         yield prompt.answer(f"{ledger.summary()}\n{CAPTION_MARK}The food so far.".lstrip())
@@ -186,7 +152,7 @@ def _write_note(transcript: Transcript, recipe: Recipe, index: int, ledger: Ledg
         for added in _put_in(transcript, list(dict.fromkeys(missed)), line):
             lines.append(added)
             ledger.record(step, added)
-    return "".join([*lines, CAPTION_MARK, DISCARDED, NOTHING_TO_SEE])
+    return "".join([*lines, CAPTION_MARK, NOTHING_TO_SEE])
 
 
 def _put_in(transcript: Transcript, names: list[str], after: str) -> Iterator[str]:

@@ -12,7 +12,7 @@ from engine import checkpoint
 from engine.data.recipes.people import UNKNOWN, read_training_labels
 from engine.data.recipes.records import LabelledRecipe, own_recipes, read_labelled
 from engine.recipes.states.ledger import Ledger
-from engine.recipes.states.notation import CAPTION_MARK, FRESH, read_note
+from engine.recipes.states.notation import CAPTION_MARK, read_note
 from engine.recipes.states.words import stems
 from engine.recipes.writers import KIND, prompt
 from engine.recipes.writers.mentions import find_mentions
@@ -94,7 +94,7 @@ def _as_pasted(example: LabelledRecipe, shuffler: random.Random) -> LabelledReci
 def _steps_name_everything(example: LabelledRecipe) -> bool:
     changes = [change for note in example.notes for change in read_note(note).changes]
     known = set(stems(" ".join([*example.recipe.steps, *(change.mixture or "" for change in changes)])))
-    sources = [source.removeprefix(FRESH) for change in changes for source in change.sources if source[0] != "["]
+    sources = [source.name for change in changes for source in change.sources]
     return set(stems(" ".join(sources))) <= known
 
 

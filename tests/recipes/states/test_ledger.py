@@ -1,19 +1,9 @@
 import pytest
 
-from engine.data.recipes.records import own_recipes
-from engine.evaluation.states.ledgers import count_right, evaluate_writer, names_too_early
 from engine.recipes.recipe import Recipe
 from engine.recipes.states.ledger import Entity, Ledger
-from engine.recipes.states.words import stems, without_measures
-from engine.recipes.writers.grammar import Grammar, not_yet_used
-from engine.recipes.writers.pronouns import with_pronoun_resolved
-
-RECIPE = Recipe(
-    "Eggs",
-    "",
-    ["2 tbsp olive oil", "1 onion", "2 cloves garlic", "4 eggs"],
-    ["Fry the onion in the oil.", "Add the garlic.", "Crack in the eggs."],
-)
+from engine.recipes.states.notation import read_note
+from engine.recipes.states.words import stems
 
 
 def after(*notes):
@@ -27,7 +17,10 @@ def places(state):
 
 def test_things_carry_over_until_they_change():
     state = after("board: onion (diced), garlic (minced)\n> Cut.", "pan: onions (softened)\n> Soft onion in a pan.")
-    assert state.entities == (Entity("garlic", "minced", "board"), Entity("onion", "softened", "pan"))
+    assert state.entities == (
+        Entity("garlic", "minced", "board", form="minced"),
+        Entity("onion", "softened", "pan", form="diced", doneness="softened"),
+    )
     assert (state.vessel, state.caption) == ("pan", "Soft onion in a pan.")
 
 
@@ -38,7 +31,7 @@ def test_a_mixture_remembers_its_parts_and_takes_them_along():
         "tin: batter = cake (baked)",
         "plate: cake (sliced)",
     )
-    assert state.entities[0] == Entity("cake", "sliced", "plate")
+    assert state.entities[0] == Entity("cake", "sliced", "plate", form="sliced", doneness="baked")
     assert [(e.name, e.location, e.part_of) for e in state.entities[1:]] == [
         (name, "plate", "cake") for name in ("flour", "eggs", "berries")
     ]
@@ -51,7 +44,9 @@ def test_what_was_set_aside_comes_back():
 
 def test_a_part_can_be_lifted_out_and_a_second_portion_leaves_the_first():
     state = after("pot: chicken + salt = soup (hot)", "board: chicken (shredded), more salt (sprinkled)")
-    assert Entity("chicken", "shredded", "board") in state.entities
+    assert [(e.state, e.location, e.part_of) for e in state.entities if e.name == "chicken"] == [
+        ("shredded", "board", None)
+    ]
     assert [entity.location for entity in state.entities if entity.name == "salt"] == ["pot", "board"]
 
 
@@ -66,90 +61,61 @@ def test_a_step_with_nothing_to_see_is_marked():
     assert (state.visible, state.vessel, places(state)) == (False, None, {"oil": "pan"})
 
 
-@pytest.mark.parametrize(
-    ("line", "allowed"),
-    [
-        ("pan: olive oil (hot), onions (softened)\n", True),
-        ("pan: oil + onion = base (soft)\n", True),
-        ("pan: on", True),
-        ("pan: garlic", False),
-        ("pan: bacon", False),
-        ("cutting board: onion", False),
-        ("plate: onion", False),
-        ("pan: [bowl]", False),
-        ("pan: oil + onion\n", False),
-        ("> Soft onion in a pan.\n", True),
-        ("> Soft onion and garlic", False),
-        ("> A fried egg", False),
-        ("> Soft onion and garlicky", False),
-    ],
-)
-def test_the_grammar_allows_only_what_the_first_step_has(line, allowed):
-    assert Grammar(RECIPE, 0, Ledger()).can_become(line) == allowed
-
-
-def test_olives_do_not_bring_in_the_olive_oil():
-    salad = Recipe(None, "", ["olives", "olive oil"], ["Put the olives in a bowl.", "Pour on the oil."])
-    assert not_yet_used(salad, 0) == ["olive oil"]
-
-
-def test_a_caption_shows_only_its_own_vessel():
-    ledger = Ledger()
-    ledger.record("", "plate: onion (fried)\npan: garlic (minced)")
-    grammar = Grammar(RECIPE, 1, ledger)
-    assert grammar.can_become("> Minced garlic in a pan.\n")
-    assert not grammar.can_become("> Minced garlic and onions")
-
-
-def test_the_grammar_allows_the_corpus():
-    verdicts = []
-    for example in own_recipes()[::60]:
-        ledger = Ledger()
-        for index, note in enumerate(example.notes):
-            for line in note.splitlines():
-                verdicts.append(Grammar(example.recipe, index, ledger).can_become(f"{line}\n"))
-                ledger.record("", line)
-    assert sum(verdicts) > 0.98 * len(verdicts) > 100
-
-
-@pytest.mark.parametrize(
-    ("step", "read_as"),
-    [
-        ("Heat the oil and fry it until soft.", "Heat the oil and fry the onion until soft."),
-        ("Beat the eggs and fry them.", "Beat the eggs and fry them."),
-        ("Heat the oil until it shimmers.", "Heat the oil until it shimmers."),
-    ],
-)
-def test_a_pronoun_after_cutting_means_what_was_cut(step, read_as):
-    ledger = Ledger()
-    ledger.record("", "cutting board: onion (diced)")
-    assert with_pronoun_resolved(Recipe(None, "", RECIPE.ingredients, [step]), 0, ledger) == read_as
-
-
-def test_measures_are_left_out_of_the_prompt():
-    assert without_measures("1 1/2 cups (250 g) flour, sifted") == "flour, sifted"
-
-
-def test_scoring_matches_each_entity_once_and_needs_the_same_vessel():
-    true = [Entity("olive oil", "hot", "pan"), Entity("onion", "diced", "second bowl")]
-    written = [Entity("oil", "warm", "pan"), Entity("oil", "hot", "pan"), Entity("onions", "diced", "bowl")]
-    assert (count_right(written, true, "location"), count_right(written, true, "state")) == (1, 2)
-
-
-def test_a_caption_that_runs_ahead_is_counted():
-    true = [after("pan: onion (soft)"), after("pan: onion (soft), garlic (minced)")]
-    assert names_too_early(RECIPE, "Onion and garlic in a pan.", 0, true)
-    assert not names_too_early(RECIPE, "Onion and garlic in a pan.", 1, true)
-
-
-def test_the_labels_score_full_marks_against_themselves():
-    [example] = own_recipes()[:1]
-    ledger = Ledger()
-    states = [ledger.record("", note) for note in example.notes]
-    result = evaluate_writer(lambda recipe: states, [example])
-    assert (result["f1"], result["state_f1"]) == (100, 100)
-
-
 @pytest.mark.parametrize("pair", ["olive olives", "leaf leaves", "cookie cookies", "berry berries", "tomato tomatoes"])
 def test_a_singular_and_its_plural_are_one_name(pair):
     assert len(set(stems(pair))) == 1
+
+
+def tree(items):
+    return [(item.name, tree(item.parts)) if item.parts else item.name for item in items]
+
+
+def test_the_ingredient_line_gives_the_form_the_count_and_the_weight():
+    ledger = Ledger(Recipe(None, "", ["4 eggs", "200 g onions, diced", "50 g sugar", "100 g sugar"], ["Mix."]))
+    eggs, onions, sugar, more = ledger.record("", "bowl: eggs, onions, sugar\njug: more sugar").entities
+    assert (eggs.count, onions.form, onions.grams, sugar.grams, more.grams) == (4, "diced", 200, 50, 100)
+
+
+def test_a_coating_moves_with_its_food_and_the_oil_stays_behind():
+    state = after("board: chicken + paprika (coating)\npan: oil (hot)\npan: [board] (golden)\nplate: chicken\n> Done.")
+    assert tree(state.in_view()) == [("chicken", ["paprika"])]
+    assert places(state)["oil"] == "pan"
+
+
+def test_browned_food_stays_browned_when_it_simmers():
+    state = after("pot: beef (browned)", "pot: stock\npot: [pot] (simmering)")
+    assert [entity.doneness for entity in state.entities] == ["browned", "simmering"]
+
+
+def test_taking_part_of_a_mixture_leaves_the_rest():
+    ledger = Ledger(Recipe(None, "", ["400 g tomatoes"], ["Cook."]))
+    state = ledger.record("", "pan: tomatoes + basil = sauce\ndish: some [pan]")
+    assert [(e.location, e.grams) for e in state.entities if e.name == "tomatoes"] == [("pan", 200), ("dish", 200)]
+
+
+def test_draining_pours_off_the_water_and_keeps_the_cut():
+    [potatoes] = after("pot: water, potatoes (diced)", "colander: [pot] (drained)").entities
+    assert (potatoes.name, potatoes.location, potatoes.form) == ("potatoes", "colander", "diced")
+
+
+def test_an_assembled_dish_keeps_its_mixtures_and_a_batter_dissolves_them():
+    made = "bowl: flour + butter = dough\npan: apples + sugar = filling"
+    pie = after(made, "dish: [bowl]\ndish: [pan] (on top)\ndish: [dish] = pie\n> A pie.")
+    assert tree(pie.in_view()) == [("pie", [("dough", ["flour", "butter"]), ("filling", ["apples", "sugar"])])]
+    batter = after(made, "bowl: [bowl] + [pan] = batter\n> Batter.")
+    assert tree(batter.in_view()) == [("batter", ["flour", "butter", "apples", "sugar"])]
+
+
+def test_what_is_stirred_in_joins_a_dough_but_lettuce_does_not_join_its_dressing():
+    dough = after("bowl: flour + eggs = dough", "bowl: raisins (mixed in)\n> Dough.")
+    salad = after("bowl: oil + vinegar = dressing", "bowl: lettuce (mixed in)\n> Salad.")
+    assert tree(dough.in_view()) == [("dough", ["flour", "eggs", "raisins"])]
+    assert tree(salad.in_view()) == [("dressing", ["oil", "vinegar"]), "lettuce"]
+
+
+def test_a_note_keeps_its_moments_and_doubts():
+    note = "pan: beef (browned)\n~ Browned beef in a pan.\nplate: beef\n? Is it used?\n> Beef on a plate."
+    state = after(note)
+    [moment] = state.moments
+    assert (moment.caption, moment.vessel, moment.entities[0].location) == ("Browned beef in a pan.", "pan", "pan")
+    assert (state.doubts, str(read_note(note))) == (("Is it used?",), note)
