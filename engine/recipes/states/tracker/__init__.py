@@ -1,0 +1,1 @@
+"""The default writer: it follows a recipe one action at a time, by pointing at foods and places."""
