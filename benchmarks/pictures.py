@@ -13,7 +13,7 @@ from torch import Tensor
 
 from engine.backbones.encoder import SIGLIP, load_encoder
 from engine.backbones.features import FeatureNetwork
-from engine.backbones.precision import narrow
+from engine.backbones.precision import lower_precision
 from engine.checkpoint import shipped
 from engine.data.embeddings import embed_texts
 from engine.data.recipes.photos import PhotoSet
@@ -123,7 +123,7 @@ def main(data: Path, out: Path, groups: int = 6, plain_every: int = 4, photos: P
         Decoder.load(shipped(KIND)),
         ConditionSpace.load(shipped(KIND)),
     )
-    narrow(narrowed)
+    lower_precision(narrowed)
 
     def one_draw(sampler: Sampler, decoder: Decoder, step: Step) -> Image.Image:
         condition = space.of_captions(embed_texts(load_encoder(), [step.state.caption.lower()]))[0]

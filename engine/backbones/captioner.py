@@ -23,11 +23,11 @@ class Captioner:
         from transformers import AutoModelForImageTextToText, AutoProcessor
 
         from engine.backbones.hub import best_device, load_pretrained, native_dtype
-        from engine.backbones.precision import narrow
+        from engine.backbones.precision import lower_precision
 
         model = load_pretrained(AutoModelForImageTextToText, self.name, dtype=native_dtype()).to(best_device())
         if model.config.model_type == "idefics3":  # SmolVLM, whose image tower is a SigLIP.
-            narrow(model.model.vision_model.encoder)
+            lower_precision(model.model.vision_model.encoder)
         processor = load_pretrained(AutoProcessor, self.name)
         if hasattr(processor.image_processor, "do_image_splitting"):
             # Tiles cost many times as much, for detail that a caption does not need.

@@ -11,7 +11,7 @@ from torch.nn.functional import normalize
 
 from engine.backbones.hub import best_device, load_pretrained
 from engine.backbones.open_clip import OPEN_CLIP, OpenClipEncoder
-from engine.backbones.precision import best_precision, is_rough_by_default, narrow
+from engine.backbones.precision import best_precision, is_rough_by_default, lower_precision
 
 SIGLIP = "google/siglip-base-patch16-224"
 BATCH = 16
@@ -48,7 +48,7 @@ class TransformersEncoder:
         setattr(model, other, None)
         # Other families have not been checked in narrow numbers.
         if narrowed and model.config.model_type == "siglip":
-            narrow(getattr(model, tower).encoder)
+            lower_precision(getattr(model, tower).encoder)
             for weight in model.parameters():
                 if weight.dtype == torch.float32:
                     weight.data = weight.data.clone()  # The last of these lets go of the mapped file.

@@ -42,17 +42,17 @@ def has_bfloat16_cpu() -> bool:
     return _has_x86_kernels() and best_precision() == "bfloat16"
 
 
-def mixed_on_cpu() -> torch.autocast:
+def cpu_autocast() -> torch.autocast:
     """For training a language model. A GPU has the training loop's mixed precision."""
     return torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16_cpu())
 
 
-def padded(tokens: Tensor) -> Tensor:
+def pad_to_bucket(tokens: Tensor) -> Tensor:
     """To one of few lengths, since bfloat16 kernels are built and kept for each. A causal model ignores the end."""
     return nn.functional.pad(tokens, (0, -len(tokens) % 32))
 
 
-def narrow(network: nn.Module) -> None:
+def lower_precision(network: nn.Module) -> None:
     """For a network that is bound by arithmetic. Only its wide layers change; the rest stays in float32."""
     if best_precision() == "int8":
         _replace(network, {nn.Linear: _Int8Linear, nn.Conv2d: _Int8Convolution})

@@ -11,7 +11,7 @@ from torch.nn.functional import cross_entropy
 
 from engine import checkpoint
 from engine.backbones.language import ADAPTER, load_causal_model, with_adapter
-from engine.backbones.precision import has_bfloat16_cpu, mixed_on_cpu, padded
+from engine.backbones.precision import cpu_autocast, has_bfloat16_cpu, pad_to_bucket
 from engine.errors import InputError
 from engine.recipes.writers import KIND
 
@@ -56,8 +56,8 @@ def weighted_loss(network: Any, sequences: list[list[tuple[int, float]]]) -> Ten
     for sequence in sequences:
         tokens, weights = (torch.tensor(column, device=network.device) for column in zip(*sequence, strict=True))
         asked = weights[1:].nonzero()[:, 0]
-        with mixed_on_cpu():
-            logits = network(input_ids=padded(tokens)[None], logits_to_keep=asked, use_cache=False).logits[0]
+        with cpu_autocast():
+            logits = network(input_ids=pad_to_bucket(tokens)[None], logits_to_keep=asked, use_cache=False).logits[0]
         total = total + cross_entropy(logits.float(), tokens[asked + 1], reduction="none") @ weights[asked + 1]
         weight = weight + weights.sum()
     return total / weight.clamp_min(1)

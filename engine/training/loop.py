@@ -34,14 +34,14 @@ class Schedule:
     validations_per_epoch: int = 1
     patience: int | None = None
     """Stop after this many validations with no gain."""
-    pieces_of: int | None = field(default=None, repr=False)
+    micro_batch_size: int | None = field(default=None, repr=False)
     """Take a large batch's gradient so many examples at a time, to bound the memory."""
 
     def __post_init__(self) -> None:
         if self.epochs < 1 or self.batch_size < 1 or self.learning_rate <= 0:
             raise InputError("Epochs, batch size and learning rate must all be above zero.")
 
-    def with_changes(self, **changes: Any) -> Self:
+    def with_overrides(self, **changes: Any) -> Self:
         """A change of None is none."""
         return replace(self, **{name: value for name, value in changes.items() if value is not None})
 
@@ -132,7 +132,7 @@ def fit(objective: Objective[Any], schedule: Schedule, run: Run) -> bool:
         # A seed for each step makes a resumed run the same as an unbroken one.
         torch.manual_seed(hash((run.seed, progress.step, accelerator.process_index)))
         optimizer.param_groups[0]["lr"] = schedule.rate(progress.step, per_epoch)
-        progress.losses.append(_backward(accelerator, model, batches[position], schedule.pieces_of))
+        progress.losses.append(_backward(accelerator, model, batches[position], schedule.micro_batch_size))
         if schedule.max_gradient_norm:
             accelerator.clip_grad_norm_(weights.values(), schedule.max_gradient_norm)
         optimizer.step()
@@ -156,10 +156,10 @@ def fit(objective: Objective[Any], schedule: Schedule, run: Run) -> bool:
     return bool(accelerator.is_main_process)
 
 
-def _backward(accelerator: Accelerator, model: nn.Module, batch: list[Any], pieces_of: int | None) -> float:
+def _backward(accelerator: Accelerator, model: nn.Module, batch: list[Any], micro_batch_size: int | None) -> float:
     """Each process takes a share, weighted so that the gradient is that of the whole batch."""
     processes, losses = accelerator.num_processes, []
-    size = (pieces_of or len(batch)) * processes
+    size = (micro_batch_size or len(batch)) * processes
     for first in range(0, len(batch), size):
         share = batch[first : first + size][accelerator.process_index :: processes]
         loss = model.train()(share or batch[:1])

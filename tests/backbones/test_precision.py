@@ -23,7 +23,7 @@ def choose(monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["int8", "bfloat16"])
-@pytest.mark.parametrize("change", [precision.narrow, precision.halve_weights])
+@pytest.mark.parametrize("change", [precision.lower_precision, precision.halve_weights])
 @torch.no_grad()
 def test_narrow_layers_stay_close(choose, name, change):
     choose(name)

@@ -10,7 +10,7 @@ from torch.nn.functional import normalize
 from engine.backbones.encoder import load_encoder
 from engine.backbones.hub import best_device
 from engine.backbones.memory import RememberingEncoder
-from engine.backbones.precision import narrow
+from engine.backbones.precision import lower_precision
 from engine.checkpoint import opening, read_config
 from engine.recipes.painters import Scene
 from engine.recipes.painters.decoder import KIND, ConditionSpace, Decoder, to_image, to_pixels
@@ -38,7 +38,7 @@ class BuiltinPainter:
         folder = self._folder
         with opening(folder):
             decoder, space, prior = Decoder.load(folder), ConditionSpace.load(folder), Prior.load(folder)
-        narrow(decoder.to(best_device()))
+        lower_precision(decoder.to(best_device()))
         return decoder, space, prior
 
     def load(self) -> None:

@@ -14,7 +14,7 @@ from torch.nn.functional import cross_entropy, layer_norm
 from engine import checkpoint
 from engine.backbones.hub import best_device
 from engine.backbones.language import ADAPTER, load_causal_model, with_adapter
-from engine.backbones.precision import halve_weights, mixed_on_cpu, padded
+from engine.backbones.precision import cpu_autocast, halve_weights, pad_to_bucket
 from engine.recipes.recipe import Recipe
 from engine.recipes.tokens import prompts
 from engine.recipes.tokens.prompts import Style, Variant
@@ -103,8 +103,8 @@ class TokenModel(nn.Module):
         asked = written[1:].nonzero()[:, 0]
         wanted = tokens[asked + 1]
         is_word, image = wanted < self._words, wanted[wanted >= self._words] - self._words
-        with mixed_on_cpu():
-            hidden = self._read(padded(tokens), None, False)[0][asked]
+        with cpu_autocast():
+            hidden = self._read(pad_to_bucket(tokens), None, False)[0][asked]
             words = self.language.get_output_embeddings()(hidden[is_word]).float()
         codes = self.vocabulary.logits(hidden[~is_word], image // self._codes)
         return (

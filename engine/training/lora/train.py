@@ -61,7 +61,7 @@ class LatentDenoising(Objective[StepPhoto]):
 
 def train_lora(options: LoraOptions, run: Run) -> None:
     schedule = Schedule(
-        options.epochs, options.batch_size, options.learning_rate, max_gradient_norm=1, patience=2, pieces_of=4
+        options.epochs, options.batch_size, options.learning_rate, max_gradient_norm=1, patience=2, micro_batch_size=4
     )
     painter = DiffusersPainter(options.pipeline, options.allow_download, for_training=True)
     recipes = read_captioned(options.data)

@@ -99,7 +99,7 @@ def train_planner(options: PlannerOptions, run: Run) -> None:
     objective.settings = (
         f"{replace(config, command='')} {options.alignment} {hashlib.sha256(contents.encode()).hexdigest()}"
     )
-    schedule = SCHEDULES[options.preset].with_changes(
+    schedule = SCHEDULES[options.preset].with_overrides(
         epochs=options.epochs, learning_rate=options.learning_rate, batch_size=options.batch_size
     )
     if not fit(objective, schedule, run):

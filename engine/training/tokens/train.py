@@ -32,7 +32,7 @@ from engine.training.tokens.options import TokenOptions
 RANK = 32
 WIDTH = 128
 LENGTHS = {"default": 8, "paper": 32, "paper-lavit": 96}
-_PAPER = Schedule(epochs=20, batch_size=128, learning_rate=1e-4, weight_decay=0.05, patience=1, pieces_of=4)
+_PAPER = Schedule(epochs=20, batch_size=128, learning_rate=1e-4, weight_decay=0.05, patience=1, micro_batch_size=4)
 SCHEDULES = {
     "default": Schedule(epochs=4, batch_size=3, learning_rate=1e-3, warmup_steps=10, max_gradient_norm=1, patience=2),
     "paper": _PAPER,
@@ -89,7 +89,7 @@ def fit_quantiser(embeddings: Tensor, length: int, codes: int, seed: int) -> Qua
 
 
 def train_tokens(options: TokenOptions, run: Run) -> None:
-    schedule = SCHEDULES[options.preset].with_changes(
+    schedule = SCHEDULES[options.preset].with_overrides(
         epochs=options.epochs,
         batch_size=options.batch_size,
         learning_rate=options.learning_rate,

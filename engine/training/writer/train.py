@@ -112,7 +112,7 @@ def train_writer(options: WriterOptions, run: Run) -> None:
         max_gradient_norm=1.0,
         validations_per_epoch=2,
         patience=3,
-        pieces_of=1,
+        micro_batch_size=1,
     )
     if not fit(objective, schedule, run):
         return
