@@ -28,15 +28,16 @@ _PACKS = _units({
 # Counted parts of a food, in grams. At 0, the part is the unit that foods.csv weighs.
 _PARTS = _units({
     "clove|stalk|rib|ear|piece|pc|sheet|rasher|fillet|link|ball|cube|head|bulb|stick|bar|loaf": 0,
-    "slice|strip": 25, "sprig|stem": 1,
+    "slice|strip|leaf|leaves": 25, "sprig|stem": 1,
 })  # fmt: skip
 _OTHER_MEASURES = _units({'inch|in|"|”|″|cm|centimetre|centimeter|mm|%|percent|°|degree|minute|min|hour': 0})
 _SPECIAL_PARTS = {("stick", "fat"): 113.0, ("head", "garlic"): 50.0, ("bulb", "garlic"): 50.0}
 _SMALL_PACKS = {"leavening": 7.0, "spice": 28.0, "herb": 30.0}
 # Grams in a millilitre, as a cup holds it.
 _DENSITIES = _units({
-    "leafy|herb": 0.15, "bread|pasta|cheese": 0.42, "flour|spice|nut": 0.53, "vegetable|fruit|seed|sweet": 0.65,
-    "sugar|grain|legume": 0.8, "fat|oil": 0.93, "syrup": 1.38,
+    "leafy|herb": 0.15, "bread|pasta|cheese": 0.42, "flour|spice|nut": 0.53, "fat|oil": 0.93,
+    "vegetable|fruit|seed|sweet|meat|poultry|fish|shellfish": 0.65,
+    "sugar|grain|legume": 0.8, "syrup": 1.38,
 })  # fmt: skip
 _SIZES = _units({"small|little": 0.7, "large|big": 1.3})
 _NUMBER_WORDS = _units({
@@ -86,6 +87,8 @@ def _read_number(text: str) -> float:
         return sum(map(float, re.findall(r"\d+", text))) + unicodedata.numeric(text[-1])
     if re.search("[/⁄]", text):
         *whole, top, bottom = map(float, re.findall(r"\d+", text))
+        if not whole and top > 10 and top % 10 < bottom < 10:  # "2 1/2" that has lost its space.
+            return top // 10 + top % 10 / bottom
         return sum(whole) + top / bottom
     return float(re.sub(r",(?=\d{3})", "", text).replace(",", "."))
 
@@ -132,7 +135,8 @@ def _weigh(amount: Amount, food: Food | None, line: str) -> float | None:
     if unit in _GRAMS:
         return number * _GRAMS[unit]
     if unit in _MILLILITRES:
-        return number * _MILLILITRES[unit] * _DENSITIES.get(group, 1)
+        is_powder = food is not None and food.shape == "powder"
+        return number * _MILLILITRES[unit] * _DENSITIES.get("flour" if is_powder else group, 1)
     if unit in _PACKS:
         return number * min(_PACKS[unit], _SMALL_PACKS.get(group, _PACKS[unit]))
     if food is None:

@@ -65,9 +65,20 @@ def food_names() -> Phrases[Food]:
 
 
 def find_foods(text: str) -> list[Mention]:
-    return [Mention(*match) for match in food_names().find(text)]
+    """The foods that a text mentions, in order."""
+    return [
+        Mention(start, end, _by_number(food, text[start:end])) for start, end, food in food_names().find_nouns(text)
+    ]
 
 
 def find_food(name: str) -> Food | None:
     """The food that a name is about: "smoked garlic butter" is butter."""
-    return food_names().head(name)
+    food = food_names().head(name)
+    return food and _by_number(food, name)
+
+
+def _by_number(food: Food, name: str) -> Food:
+    """Pepper is a spice, but peppers are vegetables."""
+    if food.name == "black pepper" and "peppers" in name.lower():
+        return food_names().exact("bell pepper") or food
+    return food

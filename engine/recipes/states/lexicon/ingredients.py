@@ -30,7 +30,7 @@ _BRACKETS = r"\([^()]*\)|\[[^\[\]]*\]"
 _CLAUSE_END = r"[,;:*(]|\s[-–—]+\s|[–—]|\.\s|\s-|-\s"
 _REMARK = (
     r"\s(?:for|to|plus|such|as|if|at|from|with|without|in|into|like|about|around|approx|preferably|ideally|cut|that|"
-    r"which|i|you|we|see|use|but|per|on|of (?:your )?choice|of your|depending|e\.?g|mixed|dissolved|\+)(?![\w-])"
+    r"which|i|you|we|see|use|per|on|of (?:your )?choice|of your|depending|e\.?g|mixed|dissolved|\+)(?![\w-])"
 )
 # Words that a cook leaves out when naming a food, unless they are part of its name, as in "crushed tomatoes".
 _FILLER_WORDS = (
@@ -44,9 +44,11 @@ _FILLER_WORDS = (
     "deseeded cored hulled deveined stemmed removed peeled halved quartered sliced diced chopped minced cubed "
     "shredded grated crumbled crushed mashed cracked beaten whisked drained soaked torn squeezed juiced zested "
     "julienned separated needed taste only fine piece pieces can cans tin tins jar package packages pkg pack packet "
-    "box bag block bottle carton container tub cup cups tbsp tsp tablespoon tablespoons teaspoon teaspoons g ml oz"
+    "box bag block bottle carton container tub cup cups tbsp tsp tablespoon tablespoons teaspoon teaspoons g ml oz "
+    "recipe couple drops other preferred full-fat low-fat non-fat reduced-fat fat-free low-sodium free-range"
 )
 _FILLER = frozenset(_FILLER_WORDS.split())
+_PART_OF_FOOD = r" (?:leaves|sprigs|wedges|slices|halves|fillets)$"
 _CITRUS_PART = r"\b(zest|juice|rind|peel)(?: (?:and|&|\+) (?:\w+ )?(zest|juice|rind))? (?:of|from) (?=\S)"
 _CITRUS_GRAMS = {"juice": 0.4, "zest": 0.04}  # As a share of the whole fruit.
 
@@ -76,7 +78,7 @@ def read_ingredient(line: str) -> list[Ingredient]:
 
 
 def _read_citrus(text: str) -> list[Ingredient]:
-    """ "Zest and juice of 1 lemon" is lemon zest and lemon juice."""
+    """Read "zest and juice of 1 lemon" as lemon zest and lemon juice."""
     parts = re.search(_CITRUS_PART, _without_brackets(text))
     if not parts or find_foods(parts.string[: parts.start()]):
         return []
@@ -120,7 +122,8 @@ def _split_list(text: str) -> list[str]:
         is_remark = plain[:start].endswith(",") and find_amounts(plain[:start]) and "each" not in plain[:start]
         if items and is_remark:
             break
-        if _name(item).endswith(tuple(item[m.start : m.end] for m in find_foods(item))):
+        name, foods = _name(item), tuple(item[m.start : m.end] for m in find_foods(item))
+        if name.endswith(foods) or re.sub(_PART_OF_FOOD, "", name).endswith(foods):
             items.append(item)
         elif not items:
             break
@@ -137,6 +140,9 @@ def _read_one(text: str) -> Ingredient | None:
     name = next((name for name in names[:3] if find_food(name)), names[0])
     food = find_food(name)
     count, grams = measure(text, food)
+    if name == "pepper" and count:
+        food = find_food("peppers")
+        count, grams = measure(text, food)
     return Ingredient(name, food, count, grams and round(grams, 2), _form(text, food))
 
 
@@ -194,7 +200,8 @@ def _name_words(text: str) -> list[str]:
     words: list[str] = []
     has_food = False
     for token in re.finditer(rf"(?:{WORD.pattern})(?:-(?:{WORD.pattern}))*", text):
-        in_food = "_" in hidden[token.start() : token.end()]
+        # The "bone" of "bone-in" is no food.
+        in_food = "_" in hidden[token.start() : token.end()] and not ("-" in token[0] and token[0] in _FILLER)
         word = "".join(char for char in token[0].replace("&", "and") if char.isalpha() or char in "-'")
         if in_food or (word and word not in _FILLER):
             words.append(word)
@@ -213,6 +220,8 @@ def _form(text: str, food: Food | None) -> str:
     form = read_state(re.sub(r"\b(?:pieces?|sticks?|balls?)(?=[^,]*_)|(?<=_ )sticks?", "", hidden)).form
     if food and food.shape in ("liquid", "powder", "crystal"):
         return form if form == "whipped" or (food.group == "egg" and form == "beaten") else ""
+    if food and form == "cracked" and food.group != "egg":
+        return ""
     if food and food.name in ("garlic", "ginger") and form in ("crumbled", "flattened"):
         return "minced"
     return form

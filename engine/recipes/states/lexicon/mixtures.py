@@ -127,4 +127,4 @@ def find_mixture(name: str) -> Mixture | None:
 
 def find_mixtures(text: str) -> list[Mixture]:
     """The mixtures that a text mentions, in order."""
-    return [match.value for match in _NAMES.find(text)]
+    return [match.value for match in _NAMES.find_nouns(text)]

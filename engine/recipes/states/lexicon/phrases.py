@@ -8,7 +8,15 @@ from typing import NamedTuple
 
 WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f]|['’](?=[^\W\d_]))*|&")
 _WITHIN_PHRASE = re.compile(r"(?:[^\S\n]|[-‐‑'’®™])*")
-_AFTER_HEAD = re.compile(r"[,;(]|\s(?:with|in|for|from|on|or|and|plus)\s", re.IGNORECASE)
+_AFTER_HEAD = re.compile(r"[,;(]|\s(?:with|in|for|from|on|or|plus)\s", re.IGNORECASE)
+# These name a food or a mixture too, but not where they open a clause: "toast the nuts, then wrap them".
+_NOT_FOODS = re.compile(
+    r"(?:^|[.,;:!] ?|\b(?:and|then|to|or|\w+ly) )(?P<verb>"
+    r"butter|crumble|dip|dredge|flour|glaze|grease|ice|juice|mash|mince|oil|pur[eé]e|roll|rub|scramble|seed|skewer|"
+    r"spray|toast|wrap|zest)(?= (?:the|an?|each|it|them|your|out|up|over|until|\w+ly)\b)"
+    r"|\b(?:plastic|cling) (?P<film>wrap)",
+    re.IGNORECASE,
+)
 _PLURAL = re.compile(r"(?<=ch|sh|ss)es?$|(?<=[ox])es$|(?<=\w[^s])s$")
 _FINAL_I = re.compile(r"(?<=\w\w)ie?$")
 # "Greens" and "sprinkles" are foods, but "green" and "sprinkle" are not.
@@ -72,6 +80,11 @@ class Phrases[T]:
                     break
             end = start
         return matches[::-1]
+
+    def find_nouns(self, text: str) -> list[Match[T]]:
+        """As ``find``, for sentences, in which some names are used as verbs."""
+        others = {word.span("verb" if word["verb"] else "film") for word in _NOT_FOODS.finditer(text)}
+        return [match for match in self.find(text) if (match.start, match.end) not in others]
 
     def head(self, name: str) -> T | None:
         """What a name is about: its last match before any remark, so that "tuna in olive oil" is tuna."""

@@ -13,7 +13,7 @@ _FORMS = {
     "sliced": "slices|rings|rounds|coins|half moons|carved|shaved|slivered",
     "diced": "dice|small cubes|finely cubed|brunoise",
     "chopped": "chop|snipped|torn|cut up|small pieces",
-    "minced": "mince|finely chopped|chopped finely|chopped fine|finely minced",
+    "minced": "mince|very finely chopped",
     "chunks": "cubed|cubes|pieces|florets|bite size|bite sized|chunked|squares",
     "strips": "julienned|julienne|matchsticks|batons|ribbons|sticks|spiralized|spiralised|slivers",
     "shredded": "shreds|pulled|flaked|chiffonade",
@@ -87,5 +87,6 @@ def read_state(text: str) -> Facets:
         next((match.value for match in reversed(matches) if match.value in row), "")
         for row in (FORMS, DONENESS, POSITIONS)
     )
-    count = next((amount.number for amount in find_amounts(text) if amount.is_count), None)
+    counts = (a.number for a in find_amounts(text) if a.is_count and not text[a.start].isalpha())
+    count = next(counts, None)
     return Facets(form, doneness, position, count)
