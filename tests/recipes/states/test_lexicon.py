@@ -123,6 +123,7 @@ def test_a_measure_is_not_a_vessel():
     ("juice of 1 lemon", "lemon juice", "lemon juice", None, 44, ""),
     ("1 cup half and half", "half and half", "cream", None, 240, ""),
     ("21/2 lb bone-in, smoked ham", "smoked ham", "ham", None, 1134, ""),
+    ("1 kg lau (bottle gourd)", "lau", "bottle gourd", None, 1000, ""),
     ("1 stick butter", "butter", "butter", 1, 113, ""),
     ("1 pepper, diced", "pepper", "bell pepper", 1, 150, "diced"),
     ("50 g salsify, grated", "salsify", None, None, 50, "grated"),

@@ -15,8 +15,9 @@ _LONGEST_LINE = 400
 _LONGEST_NAME = 5  # In words.
 
 _HEADING = (
-    r"^\W*(?:for (?:the |a )?[^:\d,]*|(?:to (?:serve|garnish|finish|decorate|assemble|make)|notes?\b)[^:\d,]*|"
-    r"(?:(?:dry|wet|other|main|optional|the) )?(?:ingredients?|toppings?|fillings?|garnish(?:es)?|equipment|assembly|"
+    r"^\W*(?:for (?:the |a )?[^:\d,]*|(?:to (?:serve|garnish|finish|decorate|assemble|make|brush|coat)|notes?\b)"
+    r"[^:\d,]*|(?:(?:dry|wet|other|main|optional|the) )?(?:ingredients?|"
+    r"toppings?|fillings?|garnish(?:es)?|equipment|assembly|"
     r"optional|extras?|add-ins?|mix-ins?)|[^\d]*:)\W*$"
 )
 _EQUIPMENT_NAMES = (
@@ -138,7 +139,7 @@ def _read_one(text: str) -> Ingredient | None:
     if not names or _is_equipment(names[0]):
         return None
     name = next((name for name in names[:3] if find_food(name)), names[0])
-    food = find_food(name)
+    food = find_food(name) or find_food(" ".join(re.findall(_BRACKETS, text)))  # "Lau (bottle gourd)".
     count, grams = measure(text, food)
     if name == "pepper" and count:
         food = find_food("peppers")
