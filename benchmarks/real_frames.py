@@ -15,8 +15,10 @@ from engine.data.planning.folder import PlannerData
 from engine.data.planning.pairs import Pairs, read_pairs
 from engine.data.planning.shipped_data import PAIRS
 from engine.files import read_json_lines
-from engine.planning.own_steps import best_chains, best_stretches, end_scores
+from engine.planning.own_plan import step_scores
+from engine.planning.restrictions import UNRESTRICTED
 from engine.planning.search import Constraints, search
+from engine.planning.stretches import Ends, best_chains, best_stretches
 from engine.training.planner.sentences import fit_stages
 
 FRAME_PAIRS = [(0, 1), (1, 2), (0, 2)]
@@ -33,7 +35,7 @@ def name_tasks(planner: Planner, label: str, ends: Tensor, true: Tensor) -> None
     model = planner.model
     found = [search(model, model.read(pair[None]), Constraints()) for pair in ends]
     right = np.array([bool(tasks[each.task]) for tasks, each in zip(true, found, strict=True)])
-    plain = true.gather(1, (ends.mean(1) @ model.matcher.titles.T).argmax(1, keepdim=True))
+    plain = true.gather(1, (ends.mean(1) @ model.probe.titles.T).argmax(1, keepdim=True))
     sure = np.array([float(each.task_probabilities[each.task]) for each in found])
     bins = np.minimum((5 * sure).astype(int), 4)
     error = np.abs(np.bincount(bins, sure - right)).sum() / len(sure)
@@ -75,14 +77,14 @@ def spans(planner: Planner, data: Path, pairs: Pairs) -> None:
         for turn, (start, goal) in enumerate(FRAME_PAIRS):
             frames, true = pairs.frames[pairs.videos == number][[start, goal]], range(places[start], places[goal] + 1)
             ends, likeness = (
-                end_scores(frames, texts, maps[number * FOLDS // len(videos)]),
+                step_scores(frames, texts, maps[number * FOLDS // len(videos)]),
                 float(frames[0] @ frames[1]),
             )
             ours, plain, skills = (
-                decode(*scores, None, frozenset(), 1).paths[0][0]
+                decode(Ends(*scores), None, UNRESTRICTED).best
                 for decode, scores in (
                     (best_stretches, (ends, likeness)),
-                    (best_stretches, (end_scores(frames, texts, None), 1.0)),
+                    (best_stretches, (step_scores(frames, texts, None), 1.0)),
                     (best_chains, (ends, likeness)),
                 )
             )

@@ -11,7 +11,7 @@ from PIL import Image
 
 from engine.data.planning.folder import TABLE, feature_file, write_features
 from engine.data.planning.state_sentences import shipped_tasks
-from engine.data.planning.step_table import Segment, Video, write_step_table
+from engine.data.planning.step_table import AnnotatedVideo, Segment, write_step_table
 from engine.recipes.export import export_as_one_file
 from engine.recipes.parsing import parse_recipe
 from engine.recipes.sheet import Settings, Sheet, SheetStep
@@ -63,7 +63,7 @@ class Inputs:
             Image.open(PHOTO).rotate(turn).resize((side * 4 // 3, side)).save(self.folder / f"{name}.jpg", quality=92)
         _film(self.folder / "clip.mp4", 5 if self.scale == 1 else 600)
         _film(self.folder / "videos" / "take.mp4", 20 * self.scale)
-        write_step_table(self.folder / TABLE, [Video("take", "Cook", "train", (Segment("stir", 1, 9),))])
+        write_step_table(self.folder / TABLE, [AnnotatedVideo("take", "Cook", "train", (Segment("stir", 1, 9),))])
         self._make_features()
         self._make_sheet()
 
@@ -77,7 +77,9 @@ class Inputs:
             steps = [
                 Segment(step.label, 10.0 * at, 10.0 * at + 8) for at, step in enumerate(chance.sample(task.steps, 4))
             ]
-            videos.append(Video(f"v{number}", task.id, {0: "val", 1: "test"}.get(number % 10, "train"), tuple(steps)))
+            videos.append(
+                AnnotatedVideo(f"v{number}", task.id, {0: "val", 1: "test"}.get(number % 10, "train"), tuple(steps))
+            )
             rows = np.random.default_rng(number).normal(size=(40, 768)).astype(np.float32)
             write_features(feature_file(self.folder / "data", f"v{number}"), rows, "")
         write_step_table(self.folder / "data" / TABLE, videos)

@@ -12,7 +12,7 @@ import tyro
 from engine.checkpoint import METRICS
 from engine.data.planning.folder import TABLE, feature_file, write_features
 from engine.data.planning.state_sentences import shipped_tasks
-from engine.data.planning.step_table import Segment, Video, write_step_table
+from engine.data.planning.step_table import AnnotatedVideo, Segment, write_step_table
 from engine.training.planner.options import PlannerOptions
 from engine.training.planner.train import train_planner
 from engine.training.run import Run
@@ -31,7 +31,7 @@ def write_data(folder: Path, windows: int) -> None:
             Segment(task.steps[step].label, at * SECONDS_PER_STEP, (at + 1) * SECONDS_PER_STEP)
             for at, step in enumerate(order)
         )
-        videos.append(Video(f"v{number}", task.id, "val" if number < len(tasks) else "train", segments))
+        videos.append(AnnotatedVideo(f"v{number}", task.id, "val" if number < len(tasks) else "train", segments))
         rows = random.standard_normal((STEPS_PER_VIDEO * SECONDS_PER_STEP, WIDTH), np.float32)
         write_features(feature_file(folder, videos[-1].id), rows, "random")
     write_step_table(folder / TABLE, videos)

@@ -10,6 +10,7 @@ import gradio as gr
 from pydantic import ValidationError, validate_call
 
 from demo.models import Models
+from demo.plan_endpoint import plan_endpoint
 from demo.storage import Storage
 from engine.errors import InputError
 from engine.recipes import editing
@@ -39,47 +40,14 @@ class Endpoints:
         self._models, self._storage = models, storage
 
     def register(self) -> None:
-        for method in (self.parse, self.plan, self.describe, self.illustrate, self.redraw, self.export, self.models):
+        plan = plan_endpoint(self._models, self._storage)
+        for method in (self.parse, plan, self.describe, self.illustrate, self.redraw, self.export, self.models):
             checked = validate_call(method)
             gr.api(_reporting()(checked), api_name=method.__name__)
 
     def parse(self, recipe: str) -> Json:
         """Read a recipe's title, description, ingredients and steps from text, HTML or JSON-LD."""
         return parse_recipe(recipe).to_dict()
-
-    def plan(
-        self,
-        start: gr.FileData,
-        goal: gr.FileData | None = None,
-        horizon: int | None = None,
-        task: str | None = None,
-        steps: str | list[str] | None = None,
-        start_time: float | None = None,
-        goal_time: float | None = None,
-        goal_text: str | None = None,
-        exclude: list[str] | None = None,
-        repeats: bool = True,
-        planner: str | None = None,
-        done: list[str] | None = None,
-        ordered: bool = True,
-        sentences: bool = False,
-    ) -> Json:
-        """Give the steps between an uploaded start and goal, or between two times of one video."""
-        return self._models.plan(
-            planner,
-            *(file and self._storage.upload(file.path) for file in (start, goal)),
-            horizon,
-            task,
-            steps,
-            start_time=start_time,
-            goal_time=goal_time,
-            goal_text=goal_text,
-            exclude=exclude or (),
-            repeats=repeats,
-            done=done or (),
-            ordered=ordered,
-            sentences=sentences,
-        ).to_dict()
 
     def describe(self, recipe: str) -> list[Json]:
         """Give each step's caption and entities."""

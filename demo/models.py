@@ -83,7 +83,7 @@ class Models:
     def tasks(self, planner: str | None) -> dict[str, str]:
         """Names by id."""
         with self.turn():
-            return {task.id: task.name for task in self._planner(planner).model.vocabulary.tasks}
+            return self._planner(planner).tasks()
 
     def illustrator(self, painter: str | None = None, allow_download: bool = False) -> Illustrator:
         """It loads nothing until it is used, and takes a turn for each caption and each picture."""

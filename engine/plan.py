@@ -1,34 +1,45 @@
 """The ``python -m engine.plan`` command."""
 
 import json as json_format
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Annotated, Any
 
 import tyro
 
 from engine.command import run
 from engine.data.planning.times import read_time
-from engine.files import existing_file, read_text
+from engine.files import cache_folder, existing_file, read_text
+from engine.planning.options import PlanOptions
+lazy from engine.api import Planner
+lazy from engine.planning.result import Plan
 
-if TYPE_CHECKING:
-    from engine.planning.result import Plan
+
+def _read_with(read: Callable[[str], Any], metavar: str) -> Any:
+    return tyro.constructors.PrimitiveConstructorSpec(
+        1, metavar, lambda words: read(words[0]), lambda _: True, lambda value: [str(value)]
+    )
+
+
+@dataclass(frozen=True)
+class CommandOptions(PlanOptions):
+    """The options that a command line spells differently."""
+
+    steps: Annotated[str | None, _read_with(read_text, "FILE")] = None
+    """A file of your own steps, one a line, or a recipe."""
+    start_time: Annotated[float | None, _read_with(read_time, "TIME")] = field(default=None, kw_only=True)
+    """Seconds or mm:ss. Without it, a clip's first three seconds."""
+    goal_time: Annotated[float | None, _read_with(read_time, "TIME")] = field(default=None, kw_only=True)
+    """Seconds or mm:ss. Without it, a clip's last three seconds."""
 
 
 def plan(
     start: Path,
     goal: Path | None = None,
     /,
-    horizon: int | None = None,
-    task: str | None = None,
-    steps: Path | None = None,
-    start_time: str | None = None,
-    goal_time: str | None = None,
-    goal_text: str | None = None,
-    exclude: tuple[str, ...] = (),
-    repeats: bool = True,
-    done: tuple[str, ...] = (),
-    ordered: bool = True,
-    sentences: bool = False,
+    *,
+    options: Annotated[CommandOptions, tyro.conf.arg(name="")],
     checkpoint: Path | None = None,
     json: bool = False,
 ) -> None:
@@ -36,58 +47,34 @@ def plan(
 
     Args:
         start: A photo or clip of how things are.
-        goal: A photo or clip of how they should be. Without it, a later moment of START.
-        horizon: How many steps. Without it, the planner decides.
-        task: A task's id or name, such as coin/MakeBurger. Without it, the planner decides.
-        steps: A file of your own steps, one a line, or a recipe.
-        start_time: Seconds or mm:ss. Without it, a clip's first three seconds.
-        goal_time: Seconds or mm:ss. Without it, a clip's last three seconds.
-        goal_text: The goal in words, in place of a picture.
-        exclude: Forbidden steps, by name.
-        repeats: Whether a step may come twice.
-        done: Steps that are done, by name. The plan comes after them.
-        ordered: Whether --steps is a sequence, or a set of skills.
-        sentences: Have a language model write the states of --steps, once.
+        goal: A photo or clip of how they should be. Without it, a later moment of a clip, or else the last step.
         checkpoint: A planner checkpoint. Without it, the shipped one.
         json: Print the plan as JSON.
     """
     start, goal = existing_file(start), goal and existing_file(goal)
-    begin, end, own = read_time(start_time), read_time(goal_time), steps and read_text(steps)
-    from engine.api import Planner
-
-    result = Planner.load(checkpoint).plan(
-        start,
-        goal,
-        horizon,
-        task,
-        own,
-        start_time=begin,
-        goal_time=end,
-        goal_text=goal_text,
-        exclude=exclude,
-        repeats=repeats,
-        done=done,
-        ordered=ordered,
-        sentences=sentences,
-    )
+    planner = Planner.load(checkpoint, sentence_file=cache_folder() / "own-steps.json")
+    result = planner.plan_with(start, goal, options)
     print(json_format.dumps(result.to_dict(), indent=1) if json else as_text(result))
 
 
 def as_text(result: Plan) -> str:
-    unlike = "none of your steps" if result.is_own else "no task that the planner knows. Try --steps"
-    lines = [f"Unfamiliar: this looks like {unlike}."] if result.unfamiliar else []
-    lines += [f"{result.task.name} ({result.task.id}, {result.task.probability:.0%})", ""]
+    task, others = result.task, ", ".join(f"{task.id} ({task.probability:.0%})" for task in result.other_tasks)
+    lines = [f"Unfamiliar: {result.warning} Try --task, --goal-text or --steps.", ""] if result.warning else []
+    chance = "" if result.is_own else ", fixed" if task.probability is None else f", {task.probability:.0%}"
+    lines += [f"{task.name} ({task.id}{chance})", result.source, *([f"Other tasks: {others}"] if others else []), ""]
+    if result.recipe and result.recipe.ingredients:
+        lines += ["Ingredients: " + "; ".join(result.recipe.ingredients), ""]
+    lines += [f"  Done: {step}" for step in result.done] + [f"  Left out: {step}" for step in result.excluded]
     for number, step in enumerate(result.steps, 1):
-        lines.append(f"{number:>3}. {step.name} ({step.probability:.0%})")
+        lines.append(f"{number:>3}. {step.name}")
         lines += [f"       then: {state.text}" for state in result.mid_states[number - 1 : number]]
     for title, seen, states in (
         ("Start", result.start, result.start_states),
         ("Goal", result.goal, result.goal_states),
     ):
         moment = f" (frames at {', '.join(f'{time:.1f}' for time in seen.times)} s)" if seen.times else ""
-        lines += ["", f"{title}{moment} looks like:", *(f"  {state.score:.3f}  {state.text}" for state in states)]
-    if result.other_tasks:
-        lines += ["", "Other tasks: " + ", ".join(f"{task.id} ({task.probability:.0%})" for task in result.other_tasks)]
+        if states:
+            lines += ["", f"{title}{moment} looks like:", *(f"  {state.score:.3f}  {state.text}" for state in states)]
     return "\n".join(lines)
 
 

@@ -8,7 +8,7 @@ import tyro
 
 from engine.backbones.captioner import DEFAULT_CAPTIONER
 from engine.command import run
-from engine.data.planning.sentence_writer import DEFAULT_PROMPT, DEFAULT_WRITER, Prompt
+from engine.planning.sentence_writer import DEFAULT_PROMPT, DEFAULT_WRITER, Prompt
 
 
 def videos(

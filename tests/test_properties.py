@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import InputError, Recipe
-from engine.data.planning.step_table import Segment, Video, read_step_table, write_step_table
+from engine.data.planning.step_table import AnnotatedVideo, Segment, read_step_table, write_step_table
 from engine.planning.decoding import IMPOSSIBLE, best_paths, log_total
 from engine.recipes.export import export_as_one_file
 from engine.recipes.sheet import Sheet
@@ -32,7 +32,11 @@ def contents(videos):
 
 
 def videos_of(task, steps):
-    return [Video("clip", task, "train", tuple(Segment(name, start, start + length) for name, start, length in steps))]
+    return [
+        AnnotatedVideo(
+            "clip", task, "train", tuple(Segment(name, start, start + length) for name, start, length in steps)
+        )
+    ]
 
 
 @quick

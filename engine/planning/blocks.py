@@ -63,7 +63,7 @@ class Block(nn.Module):
         return self.norms[2](tokens + self.dropout(self.feed_forward(tokens)))
 
 
-class Decoder(nn.Module):
+class TransformerDecoder(nn.Module):
     def __init__(self, width: int, heads: int, layers: int, dropout: float) -> None:
         super().__init__()
         self.blocks = nn.ModuleList(Block(width, heads, dropout) for _ in range(layers))

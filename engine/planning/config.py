@@ -45,7 +45,7 @@ class PlannerConfig:
     window: str
     horizons: list[int]
     decoding: Literal["structured", "paper"]
-    """The calibrated mix of matcher, network and prior; or Viterbi over the network's probabilities alone."""
+    """The calibrated mix of probe, network and prior; or Viterbi over the network's probabilities alone."""
     trained_on: Literal["features", "sentences"]
     seed: int
     command: str

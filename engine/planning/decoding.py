@@ -4,16 +4,34 @@ A path scores the sum of its ``emissions`` [T, N] and of its ``transitions`` [N,
 """
 
 import math
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from engine.errors import InputError
+from engine.planning.restrictions import nothing_fits
 
 # Finite, so that sums and gradients stay numbers.
 IMPOSSIBLE = -1e4
 BEAM = 256
+
+
+@dataclass(frozen=True)
+class Ranked:
+    paths: list[tuple[list[int], float]]
+    """Each with its probability, best first."""
+    step_probabilities: list[float]
+    """Of each step of the best path."""
+
+    @property
+    def best(self) -> list[int]:
+        return self.paths[0][0]
+
+    def renumbered(self, numbers: Sequence[int]) -> Ranked:
+        paths = [([numbers[step] for step in path], chance) for path, chance in self.paths]
+        return Ranked(paths, self.step_probabilities)
 
 
 def advance(scores: Tensor, moves: Tensor) -> Tensor:
@@ -24,7 +42,7 @@ def advance(scores: Tensor, moves: Tensor) -> Tensor:
 
 
 def forward_scores(emissions: Tensor, transitions: Tensor) -> Tensor:
-    """[..., T, N]: the log total of all beginnings that end in each step."""
+    """[..., T, N]: the log total of all prefixes that end in each step."""
     scores, moves = [emissions[..., 0, :]], transitions.double().exp()
     for emission in emissions.unbind(-2)[1:]:
         scores.append(advance(scores[-1], moves) + emission)
@@ -42,13 +60,12 @@ def marginals(emissions: Tensor, transitions: Tensor) -> Tensor:
 
 
 def best_paths(
-    emissions: Tensor, transitions: Tensor, count: int = 1, most_uses: Tensor | None = None, overuse: float = 0.0
+    emissions: Tensor, transitions: Tensor, count: int = 1, most_uses: Tensor | None = None
 ) -> list[tuple[list[int], float]]:
     """The best paths and their scores, best first, leaving out impossible ones.
 
-    Viterbi's backward pass gives each beginning its best ending, so keeping ``count`` beginnings is exact.
-    A step used more than ``most_uses`` times adds ``overuse`` each time. No chain can express that,
-    so the search then keeps a wide beam.
+    Viterbi's backward pass gives each prefix its best ending, so keeping ``count`` prefixes is exact.
+    No step is used more than ``most_uses`` times. A Markov chain cannot express that, so it takes a wide beam.
     """
     emit, move = emissions.double().numpy(), transitions.double().numpy()
     horizon, size = emit.shape
@@ -60,7 +77,7 @@ def best_paths(
     for position in range(horizon):
         extended = scores[:, None] + emit[position] + (move[paths[:, -1]] if position else 0)
         if most_uses is not None:
-            extended = extended + overuse * (uses >= most_uses.numpy())
+            extended = extended + IMPOSSIBLE * (uses >= most_uses.numpy())
         order = np.argsort(-(extended + ending[position]), axis=None, kind="stable")
         kept, steps = np.divmod(order[: count if most_uses is None else max(count, BEAM)], size)
         paths, scores, uses = np.column_stack([paths[kept], steps]), extended[kept, steps], uses[kept]
@@ -69,17 +86,17 @@ def best_paths(
     return [(path, score) for path, score in best if score > IMPOSSIBLE / 2]
 
 
-def nothing_fits() -> InputError:
-    return InputError("No plan fits: too few steps are left. Ask for fewer steps, or lift a restriction.")
-
-
 def ranked_paths(
-    emissions: Tensor, transitions: Tensor, count: int, most_uses: Tensor | None = None, overuse: float = 0.0
-) -> tuple[list[tuple[list[int], float]], list[float]]:
-    """The best paths with their probabilities, and the probability of each step of the best one."""
-    paths = best_paths(emissions, transitions, count, most_uses, overuse)
+    emissions: Tensor, transitions: Tensor, count: int, most_uses: Tensor | None = None, steering: Tensor | float = 0.0
+) -> Ranked:
+    """``steering`` adds to the emissions in choosing the paths, and not in their probabilities."""
+    paths = [path for path, _ in best_paths(emissions + steering, transitions, count, most_uses)]
     if not paths:
         raise nothing_fits()
-    total, chances = float(log_total(emissions, transitions)), marginals(emissions, transitions)
-    ranked = [(path, min(1.0, math.exp(score - total))) for path, score in paths]
-    return ranked, [float(chances[position, step]) for position, step in enumerate(paths[0][0])]
+    total, chances = log_total(emissions, transitions), marginals(emissions, transitions)
+
+    def probability(path: list[int]) -> float:
+        score = emissions[range(len(path)), path].sum() + transitions[path[:-1], path[1:]].sum()
+        return min(1.0, math.exp(score - total))
+
+    return Ranked([(path, probability(path)) for path in paths], chances[range(len(emissions)), paths[0]].tolist())

@@ -6,11 +6,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
+from engine.planning.observation import Side
+from engine.planning.query import Query
+from engine.planning.tuning import COPY_COSINE, STRANGER_WEIGHT, WORSE_END_SHARE
 from engine.tensor_file import TensorFile
-
-STRANGER_SHARE = 0.7
-# Two pictures say more than one, but one blank frame is enough to spoil a plan.
-WORSE_END_SHARE = 0.75
 
 
 @dataclass(frozen=True)
@@ -28,11 +27,19 @@ class Familiarity(TensorFile):
     def scores(self, features: Tensor) -> Tensor:
         """[..., ends, D] to [...]. Higher is more familiar."""
         points = normalize(features - self.centre, dim=-1)
-        each = _nearest(points, self.known) - STRANGER_SHARE * _nearest(points, self.strangers)
+        each = _nearest(points, self.known) - STRANGER_WEIGHT * _nearest(points, self.strangers)
         return each.amax(-1).lerp(each.amin(-1), WORSE_END_SHARE)
 
-    def is_unfamiliar(self, features: Tensor) -> bool:
-        return bool(self.scores(features) < self.threshold)
+
+def unknown_side(familiarity: Familiarity | None, query: Query) -> Side | None:
+    """The worse picture, if one is blank or if together they are unlike all that the planner knows."""
+    scores = familiarity.scores(query.pictures[:, None]) if familiarity else torch.zeros(len(query.pictures))
+    for (side, seen, _), score in zip(query.sides(), scores, strict=True):
+        if seen.is_blank and score < COPY_COSINE:
+            return side
+    if familiarity and familiarity.scores(query.pictures) < familiarity.threshold:
+        return query.sides()[int(scores.argmin())][0]
+    return None
 
 
 def _nearest(points: Tensor, rows: Tensor) -> Tensor:

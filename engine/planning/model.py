@@ -2,8 +2,9 @@
 
 import os
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import torch
 from safetensors.torch import load_file, save_file
@@ -14,19 +15,33 @@ from engine.planning.config import Architecture, PlannerConfig
 from engine.planning.decoding import IMPOSSIBLE, advance
 from engine.planning.familiarity import Familiarity
 from engine.planning.network import Decoded, Encoded, SchemaNetwork
-from engine.planning.own_steps import StageMap
 from engine.planning.prior import StepPrior
+from engine.planning.stages import StageMap
 from engine.planning.vocabulary import Vocabulary, read_sentences, write_sentences
 
 KIND = "planner"
 WEIGHTS, VOCABULARY = "model.safetensors", "vocabulary.json"
-# What speaks for a step, and what speaks for a task. Each gets a weight, fitted on validation data.
-STEP_SOURCES = ("matcher", "alignment", "decoder_ends", "decoder_middle")
-TASK_SOURCES = ("steps", "title", "task_head")
 
 
-class Matcher(nn.Module):
-    """A linear reading of the frozen features, beside the network: the residual.
+class StepWeights(NamedTuple):
+    """The weight of each source of evidence for a step, fitted on validation data."""
+
+    probe: Tensor
+    alignment: Tensor
+    decoder_ends: Tensor
+    decoder_middle: Tensor
+
+
+class TaskWeights(NamedTuple):
+    """The same for a task."""
+
+    steps: Tensor
+    title: Tensor
+    task_head: Tensor
+
+
+class LinearProbe(nn.Module):
+    """A linear classifier of the frozen features, whose scores are added to the network's.
 
     It is the frozen encoder's own similarity to the sentences or, given real features, a linear discriminant.
     """
@@ -70,22 +85,33 @@ class PlanningModel(nn.Module):
         super().__init__()
         self.config, self.vocabulary = config, vocabulary
         self.network = SchemaNetwork(config, vocabulary)
-        self.matcher = Matcher(config.feature_width, vocabulary)
+        self.probe = LinearProbe(config.feature_width, vocabulary)
         self.prior = StepPrior(vocabulary)
-        self.register_buffer("step_weights", torch.zeros(len(STEP_SOURCES)))
-        self.register_buffer("task_weights", torch.zeros(len(TASK_SOURCES)))
+        self.register_buffer("step_weights", torch.zeros(len(StepWeights._fields)))
+        self.register_buffer("task_weights", torch.zeros(len(TaskWeights._fields)))
         self.familiarity: Familiarity | None = None
         self.stages: StageMap | None = None
 
+    @property
+    def weights(self) -> StepWeights:
+        return StepWeights(*self.step_weights)
+
+    @cached_property
+    def projected_sentences(self) -> Tensor:
+        """For a model that has finished training."""
+        return self.network.project_sentences()
+
     def read(self, features: Tensor, sentences: Tensor | None = None) -> Reading:
         encoded = self.network.encode(features, sentences)
-        return Reading(encoded, self.matcher(features), features.mean(1) @ self.matcher.titles.T)
+        return Reading(encoded, self.probe(features), features.mean(1) @ self.probe.titles.T)
 
     def end_scores(self, reading: Reading) -> Tensor:
         """[B, 2, C]: how well the start fits each step as the first, and the goal each step as the last."""
-        matcher, alignment = self.step_weights[:2]
+        scores = self.weights.probe * reading.matches + self.weights.alignment * reading.encoded.alignment.log_softmax(
+            -1
+        )
         # An observation far from all the training data must not push a step into the impossible.
-        return (matcher * reading.matches + alignment * reading.encoded.alignment.log_softmax(-1)).clamp_min(-300)
+        return scores.clamp_min(-300)
 
     def horizon_scores(self, ends: Tensor, horizons: list[int], barred: Tensor | None = None) -> Tensor:
         """[B, tasks, horizons]: the log likelihood of each, under a prior that sums to one within a task.
@@ -108,11 +134,11 @@ class PlanningModel(nn.Module):
         return torch.stack(totals, -1) + preference - (torch.stack(norms, -1) + preference).logsumexp(-1, keepdim=True)
 
     def task_sources(self, reading: Reading, horizon_scores: Tensor) -> Tensor:
-        """[B, tasks, TASK_SOURCES]."""
+        """[B, tasks, sources], in the order of ``TaskWeights``."""
         return torch.stack([horizon_scores.logsumexp(-1), reading.titles, reading.encoded.task_logits], dim=-1)
 
     def task_logits(self, sources: Tensor) -> Tensor:
-        return sources @ self.task_weights + self.matcher.task_bias
+        return sources @ self.task_weights + self.probe.task_bias
 
     def emissions(self, ends: Tensor, decoded: Decoded, task: Tensor) -> Tensor:
         """[B, T, N]: the score of each of the task's steps at each position, with the prior of the first."""
@@ -121,7 +147,7 @@ class PlanningModel(nn.Module):
         logits = decoded.step_logits.gather(-1, steps.expand(-1, horizon, -1)).masked_fill(~filled, IMPOSSIBLE)
         first, last = ends.gather(-1, steps.expand(-1, 2, -1)).split(1, dim=1)
         is_first, is_last = torch.eye(horizon)[[0, -1], :, None]
-        weight = torch.where(is_first + is_last > 0, self.step_weights[2], self.step_weights[3])
+        weight = torch.where(is_first + is_last > 0, self.weights.decoder_ends, self.weights.decoder_middle)
         scores = weight * logits.log_softmax(-1) + is_first * (first + self.prior.first[task][:, None]) + is_last * last
         return scores.masked_fill(~filled, IMPOSSIBLE)
 
@@ -141,8 +167,9 @@ class PlanningModel(nn.Module):
             settings = {key: value for key, value in stored.items() if key not in ("format", "kind")}
             config = PlannerConfig(Architecture(**settings.pop("architecture")), **settings)
             model = cls(config, Vocabulary(read_sentences(Path(folder) / VOCABULARY)))
-            tensors = load_file(Path(folder) / WEIGHTS)
-            threshold = tensors.pop("matcher.familiar_above", None)
+            # Earlier checkpoints call the probe "matcher".
+            tensors = {key.replace("matcher.", "probe."): row for key, row in load_file(Path(folder) / WEIGHTS).items()}
+            threshold = tensors.pop("probe.familiar_above", None)
             model.load_state_dict(tensors)
             model.stages = StageMap.load(Path(folder)) if (Path(folder) / StageMap.FILE).exists() else None
             if (Path(folder) / Familiarity.FILE).exists():

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
-from engine.planning.blocks import Decoder, Memory
+from engine.planning.blocks import Memory, TransformerDecoder
 from engine.planning.config import PlannerConfig
 from engine.planning.prior import Slots
 from engine.planning.vocabulary import SENTENCES_PER_STATE, Vocabulary
@@ -79,9 +79,9 @@ class SchemaNetwork(nn.Module):
             self.random_memory = nn.Parameter(torch.randn(steps, 2 * SENTENCES_PER_STATE, width))
         if design.mid_states and design.decoders == 2:
             self.task_to_state = nn.Linear(tasks, width)
-            self.state_decoder = Decoder(width, design.heads, design.layers, design.dropout)
+            self.state_decoder = TransformerDecoder(width, design.heads, design.layers, design.dropout)
         self.task_embedding = nn.Embedding(tasks, width)
-        self.step_decoder = Decoder(width, design.heads, design.layers, design.dropout)
+        self.step_decoder = TransformerDecoder(width, design.heads, design.layers, design.dropout)
         self.step_head = _two_layers(width, width, steps, design.dropout)
 
     def project_sentences(self) -> Tensor:

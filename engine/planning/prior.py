@@ -1,15 +1,17 @@
 """The order in which people take each task's steps, from the training videos."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from engine.planning.decoding import IMPOSSIBLE
+from engine.planning.tuning import PRECEDENCE_RATIO, USUAL_SHARE
 from engine.planning.vocabulary import Vocabulary
 
+# The usual discount of Kneser-Ney smoothing.
 DISCOUNT = 0.75
 # The paper leaves unseen transitions at zero, and then some windows have no plan at all.
 UNSEEN = 1e-12
@@ -61,6 +63,28 @@ class StepPrior(nn.Module):
             self.longest[task] = max(map(len, local), default=size)
             uses = [Counter(sequence) for sequence in local]
             self.most_uses[task, :size] = torch.tensor([max([1, *(use[step] for use in uses)]) for step in range(size)])
+
+    def endings(self) -> Tensor:
+        """[tasks, N]: the probability that nothing follows a step."""
+        return (1 - self.transitions.exp().sum(-1)).clamp_min(1e-3)
+
+    def behind(self, task: int, done: Collection[int]) -> set[int]:
+        """The steps that are done, and those that precede any of them. Steps are numbered within the task."""
+        return {*done, *self._precedes(task)[:, list(done)].any(1).nonzero()[:, 0].tolist()} if done else set()
+
+    def skipped(self, task: int, path: list[int]) -> list[int]:
+        """The usual steps that lie between a path's ends, and that it leaves out."""
+        precedes, counts = self._precedes(task), self.first[task].exp()
+        between = precedes[path[0]] & precedes[:, path[-1]] & (counts >= USUAL_SHARE * counts.max())[: len(precedes)]
+        return [step for step in between.nonzero()[:, 0].tolist() if step not in path]
+
+    def _precedes(self, task: int) -> Tensor:
+        """[n, n]: whether the row's step comes before the column's far more often than after it."""
+        size = len(self._vocabulary.tasks[task].steps)
+        moves = 0.95 * self.transitions[task, :size, :size].exp()  # Damped, as unsmoothed chains may never end.
+        later_visits = torch.linalg.solve(torch.eye(size) - moves, moves)
+        flow = self.first[task, :size, None].exp() * later_visits
+        return flow > PRECEDENCE_RATIO * flow.T
 
 
 def _estimate(sequences: list[list[int]], size: int, smooth: bool) -> tuple[np.ndarray, np.ndarray]:

@@ -31,11 +31,11 @@ def end_states(
 ) -> list[list[Description]]:
     """The start's likeliest before-sentences and the goal's likeliest after-sentences, given the likely tasks."""
     if model.config.trained_on == "sentences":
-        observed, sentences, sharpness = features, model.network.embeddings, model.step_weights[0]
+        observed, sentences, inverse_temperature = features, model.network.embeddings, model.weights.probe
     else:
         observed, sentences = normalize(reading.encoded.states[0], dim=-1), normalize(reading.encoded.sentences, dim=-1)
-        sharpness = model.network.log_scale.exp()
-    lean = task_probabilities.clamp_min(1e-12).log()[model.vocabulary.task_of, None] / sharpness
+        inverse_temperature = model.network.log_scale.exp()
+    lean = task_probabilities.clamp_min(1e-12).log()[model.vocabulary.task_of, None] / inverse_temperature
     steps, found = model.vocabulary.steps, []
     before, after = [text for step in steps for text in step.before], [text for step in steps for text in step.after]
     for texts, side, state in ((before, BEFORE, observed[0]), (after, AFTER, observed[1])):

@@ -1,18 +1,21 @@
-"""Find the best plans for a start and a goal: first the task, then the length, then the steps."""
+"""Three ways to search a trained model for the best plans between a start and a goal."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor
 
 from engine.errors import InputError
-from engine.planning.decoding import IMPOSSIBLE, nothing_fits, ranked_paths
+from engine.planning.decoding import IMPOSSIBLE, Ranked, ranked_paths
 from engine.planning.model import PlanningModel, Reading
+from engine.planning.restrictions import nothing_fits
+from engine.planning.tuning import ENDING_WEIGHT
 
-# What it costs to use a step more often than any training video did.
-OVERUSE = -4.0
 SAMPLES = 1500
+# Outweighs any evidence, and is far from IMPOSSIBLE.
+_REQUIRED = 100.0
 
 
 @dataclass(frozen=True)
@@ -21,59 +24,108 @@ class Constraints:
     tasks: frozenset[int] | None = None
     barred: frozenset[int] = frozenset()
     repeats: bool = True
+    to_the_end: bool = False
+    """Favour the steps that end their task."""
 
 
 @dataclass(frozen=True)
 class Found:
-    """Probabilities of paths and steps are given the task and the length."""
-
     task_probabilities: Tensor  # [tasks]
     task: int
-    paths: list[tuple[list[int], float]]
-    step_probabilities: list[float]
+    ranked: Ranked
     mid_states: Tensor  # [T - 1, D]
 
 
 @torch.no_grad()
 def search(model: PlanningModel, reading: Reading, constraints: Constraints, count: int = 1) -> Found:
-    """``reading`` is of one start and goal."""
-    horizons = allowed_horizons(model, constraints.horizon)
-    barred = torch.zeros(len(model.vocabulary.steps))
-    barred[list(constraints.barred)] = IMPOSSIBLE
-    fits = _feasible(model, horizons, barred, constraints)  # [tasks, horizons]
+    """``reading`` is of one start and goal. Up to ``count`` plans are ranked."""
+    return _search_for(model, constraints)(model, reading, constraints, count)
+
+
+def _search_for(model: PlanningModel, constraints: Constraints) -> Callable[..., Found]:
     if model.config.decoding == "paper":
-        return _paper_search(model, reading, horizons[0], barred, fits[:, 0], constraints, count)
+        return search_as_published
+    # Comparing whole plans favours tasks with few steps. That is fair only at one length, with real features.
+    if model.config.trained_on == "features" and len(allowed_horizons(model, constraints.horizon)) == 1:
+        return search_across_tasks
+    return search_likeliest_task
 
-    ends = model.end_scores(reading)
-    lengths = model.horizon_scores(ends, horizons, barred).masked_fill(~fits, IMPOSSIBLE)
-    logits = model.task_logits(model.task_sources(reading, lengths))[0].masked_fill(~fits.any(1), -math.inf)
-    task_probabilities = logits.softmax(-1)
 
-    def within(task: Tensor) -> Found:
-        horizon = horizons[int(lengths[0, task].argmax())]
-        decoded = model.network.decode(reading.encoded, task[None], horizon)
-        span = model.vocabulary.spans[task]
-        own = slice(span.stop - span.start)
-        emissions = model.emissions(ends, decoded, task[None])[0, :, own] + barred[span]
-        most_uses = model.prior.most_uses[task, own]
-        limit = (most_uses, OVERUSE) if constraints.repeats else (torch.ones_like(most_uses), IMPOSSIBLE)
-        paths, chances = ranked_paths(emissions, model.prior.transitions[task, own, own], count, *limit)
-        paths = [([span.start + step for step in path], chance) for path, chance in paths]
-        return Found(task_probabilities, int(task), paths, chances, decoded.mid_states[0])
+def search_likeliest_task(model: PlanningModel, reading: Reading, constraints: Constraints, count: int) -> Found:
+    """Choose the task, then the length, then the steps."""
+    tasks = _TaskSearch(model, reading, constraints, count)
+    return tasks.within(int(tasks.probabilities.argmax()))
 
-    def whole_plan(found: Found) -> float:
-        return float(task_probabilities[found.task]) * found.paths[0][1]
 
-    # The likeliest whole plan may be in a less likely task. Comparing plans across tasks favours those with few
-    # steps, so it is left to plans of one length from real features. Otherwise the likeliest task wins.
-    across_tasks = model.config.trained_on == "features" and len(horizons) == 1
-    first, *rivals = logits.argsort(descending=True)[: None if across_tasks else 1]
-    best = within(first)
+def search_across_tasks(model: PlanningModel, reading: Reading, constraints: Constraints, count: int) -> Found:
+    """Maximise the probability of the task times that of its plan, which may choose a less likely task."""
+    tasks = _TaskSearch(model, reading, constraints, count)
+
+    def joint(found: Found) -> float:
+        return float(tasks.probabilities[found.task]) * found.ranked.paths[0][1]
+
+    first, *rivals = tasks.probabilities.argsort(descending=True).tolist()
+    best = tasks.within(first)
     for task in rivals:
-        if task_probabilities[task] <= whole_plan(best):
+        if tasks.probabilities[task] <= joint(best):
             break
-        best = max(best, within(task), key=whole_plan)
+        best = max(best, tasks.within(task), key=joint)
     return best
+
+
+def search_as_published(model: PlanningModel, reading: Reading, constraints: Constraints, count: int) -> Found:
+    """SCHEMA's section 3.4: Viterbi over the step decoder's probabilities, given the task head's task."""
+    [horizon], barred = allowed_horizons(model, constraints.horizon), _barred(model, constraints)
+    fits = _feasible(model, [horizon], barred, constraints, horizon if constraints.repeats else 1)[:, 0]
+    logits = reading.encoded.task_logits[0].masked_fill(~fits, -math.inf)
+    decoded = model.network.decode(reading.encoded, logits.argmax()[None], horizon)
+    emissions = decoded.step_logits[0].log_softmax(-1)
+    if model.config.architecture.probabilistic:
+        samples = sample_plans(model, reading, logits.argmax(), horizon)
+        emissions = torch.nn.functional.one_hot(samples, len(barred)).float().mean(0).clamp_min(1e-9).log()
+    emissions = emissions + barred + IMPOSSIBLE * ~fits[model.vocabulary.task_of]
+    once = None if constraints.repeats else torch.ones(len(barred), dtype=torch.long)
+    ranked = ranked_paths(emissions, paper_transitions(model), count, once)
+    return Found(logits.softmax(-1), model.vocabulary.task_of[ranked.best[0]], ranked, decoded.mid_states[0])
+
+
+class _TaskSearch:
+    """Every task's probability, and the best plans within any one of them."""
+
+    def __init__(self, model: PlanningModel, reading: Reading, constraints: Constraints, count: int) -> None:
+        self._model, self._reading, self._count, self._given_length = model, reading, count, constraints.horizon
+        self._horizons, self._barred = allowed_horizons(model, constraints.horizon), _barred(model, constraints)
+        self._most_uses = model.prior.most_uses if constraints.repeats else torch.ones_like(model.prior.most_uses)
+        self._ends = model.end_scores(reading)
+        if constraints.to_the_end:
+            self._ends[:, 1] += ENDING_WEIGHT * model.prior.endings()[model.network.slots.filled].log()
+        fits = _feasible(model, self._horizons, self._barred, constraints, self._most_uses)
+        self._lengths = model.horizon_scores(self._ends, self._horizons, self._barred).masked_fill(~fits, IMPOSSIBLE)
+        logits = model.task_logits(model.task_sources(reading, self._lengths))[0]
+        self.probabilities = logits.masked_fill(~fits.any(1), -math.inf).softmax(-1)
+
+    def within(self, task: int) -> Found:
+        found = self._decode(task, self._horizons[int(self._lengths[0, task].argmax())])
+        if self._given_length:
+            return found
+        first = self._model.vocabulary.spans[task].start
+        path = [step - first for step in found.ranked.best]
+        skipped = [s for s in self._model.prior.skipped(task, path) if not self._barred[first + s]]
+        horizon = min(len(path) + len(skipped), self._horizons[-1])
+        return self._decode(task, horizon, [path[0], *skipped, path[-1]]) if horizon > len(path) else found
+
+    def _decode(self, task: int, horizon: int, required: list[int] | None = None) -> Found:
+        """``required`` is the first step, steps that must come somewhere, and the last step."""
+        model, span, chosen = self._model, self._model.vocabulary.spans[task], torch.tensor([task])
+        decoded, own = model.network.decode(self._reading.encoded, chosen, horizon), slice(span.stop - span.start)
+        emissions = model.emissions(self._ends, decoded, chosen)[0, :, own] + self._barred[span]
+        transitions, most_uses = model.prior.transitions[task, own, own], self._most_uses[task, own].clone()
+        steering = torch.zeros_like(emissions)
+        if required:
+            steering[1:-1, required[1:-1]], most_uses[required[1:-1]] = _REQUIRED, 1
+            steering[0, required[0]] = steering[-1, required[-1]] = _REQUIRED
+        ranked = ranked_paths(emissions, transitions, self._count, most_uses, steering)
+        return Found(self.probabilities, task, ranked.renumbered(range(span.start, span.stop)), decoded.mid_states[0])
 
 
 def sample_plans(model: PlanningModel, reading: Reading, task: Tensor, horizon: int) -> Tensor:
@@ -96,28 +148,6 @@ def paper_transitions(model: PlanningModel) -> Tensor:
     return transitions
 
 
-def _paper_search(
-    model: PlanningModel,
-    reading: Reading,
-    horizon: int,
-    barred: Tensor,
-    fits: Tensor,
-    constraints: Constraints,
-    count: int,
-) -> Found:
-    """Section 3.4: Viterbi over the step decoder's probabilities, given the task head's task."""
-    logits = reading.encoded.task_logits[0].masked_fill(~fits, -math.inf)
-    decoded = model.network.decode(reading.encoded, logits.argmax()[None], horizon)
-    emissions = decoded.step_logits[0].log_softmax(-1)
-    if model.config.architecture.probabilistic:
-        samples = sample_plans(model, reading, logits.argmax(), horizon)
-        emissions = torch.nn.functional.one_hot(samples, len(barred)).float().mean(0).clamp_min(1e-9).log()
-    emissions = emissions + barred + IMPOSSIBLE * ~fits[model.vocabulary.task_of]
-    once = None if constraints.repeats else torch.ones(len(barred), dtype=torch.long)
-    paths, chances = ranked_paths(emissions, paper_transitions(model), count, once, IMPOSSIBLE)
-    return Found(logits.softmax(-1), model.vocabulary.task_of[paths[0][0][0]], paths, chances, decoded.mid_states[0])
-
-
 def allowed_horizons(model: PlanningModel, horizon: int | None) -> list[int]:
     trained = model.config.horizons
     if horizon is None:
@@ -128,9 +158,18 @@ def allowed_horizons(model: PlanningModel, horizon: int | None) -> list[int]:
     return [horizon]
 
 
-def _feasible(model: PlanningModel, horizons: list[int], barred: Tensor, constraints: Constraints) -> Tensor:
-    open_steps = (model.network.slots(barred) == 0).sum(1, keepdim=True)
-    fits = open_steps >= (torch.ones(len(horizons)) if constraints.repeats else torch.tensor(horizons))
+def _barred(model: PlanningModel, constraints: Constraints) -> Tensor:
+    """[C]: IMPOSSIBLE for a barred step, and otherwise 0."""
+    barred = torch.zeros(len(model.vocabulary.steps))
+    barred[list(constraints.barred)] = IMPOSSIBLE
+    return barred
+
+
+def _feasible(
+    model: PlanningModel, horizons: list[int], barred: Tensor, constraints: Constraints, most_uses: Tensor | int
+) -> Tensor:
+    """[tasks, horizons]: whether the task has enough open steps for the length."""
+    fits = ((model.network.slots(barred) == 0) * most_uses).sum(1, keepdim=True) >= torch.tensor(horizons)
     if constraints.tasks is not None:
         fits &= torch.tensor([[task in constraints.tasks] for task in range(len(fits))])
     if not fits.any():

@@ -3,14 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
 from engine.errors import InputError
 from engine.files import read_json, write_json
+from engine.planning.procedure import Procedure
 
 SENTENCES_PER_STATE = 3
+_DATASETS = {"coin": "COIN", "crosstask": "CrossTask", "niv": "NIV", "captaincook4d": "CaptainCook4D"}
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,11 @@ class Task:
     name: str
     steps: tuple[Step, ...]
 
+    def as_procedure(self) -> Procedure:
+        dataset = _DATASETS.get(self.id.partition("/")[0], "the planner's training")
+        source = f"These steps and their order come from {dataset} videos."
+        return Procedure(self.id, self.name, tuple(step.name for step in self.steps), source=source)
+
 
 class Vocabulary:
     """Numbers the steps of all tasks. A step belongs to one task, whose steps are consecutive."""
@@ -42,6 +50,14 @@ class Vocabulary:
         self.spans = [slice(first, end) for first, end in pairwise(bounds)]
         labels = ((task.id, step.label) for task in self.tasks for step in task.steps)
         self.step_ids = {label: index for index, label in enumerate(labels)}
+
+    @cached_property
+    def procedures(self) -> list[Procedure]:
+        return [task.as_procedure() for task in self.tasks]
+
+    @cached_property
+    def names_of_labels(self) -> dict[str, str]:
+        return {step.label.casefold(): step.name for step in self.steps}
 
     def find_task(self, wanted: str) -> int:
         """The task with this id or, failing that, this name. Letter case does not matter."""

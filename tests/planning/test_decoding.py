@@ -5,10 +5,8 @@ import numpy as np
 import pytest
 import torch
 
-from engine.errors import InputError
 from engine.evaluation.plans.metrics import interval, uncertainty_scores, window_scores
 from engine.planning.decoding import IMPOSSIBLE, best_paths, log_total, marginals
-from engine.planning.own_steps import best_chains, best_stretches
 
 
 def random_chain(seed):
@@ -27,11 +25,11 @@ def every_path(emissions, transitions, overuse=0.0):
 
 
 @pytest.mark.parametrize("seed", range(12))
-@pytest.mark.parametrize("overuse", [0.0, -4.0, IMPOSSIBLE])
+@pytest.mark.parametrize("overuse", [0.0, IMPOSSIBLE])
 def test_best_paths_are_those_of_brute_force(seed, overuse):
     emissions, transitions = random_chain(seed)
     expected = [score for score in every_path(emissions, transitions, overuse).values() if score > IMPOSSIBLE / 2][:4]
-    found = best_paths(emissions, transitions, 4, torch.ones(len(transitions)) if overuse else None, overuse)
+    found = best_paths(emissions, transitions, 4, torch.ones(len(transitions)) if overuse else None)
     assert [score for _, score in found] == pytest.approx(expected, abs=1e-4)
     for path, score in found:
         assert every_path(emissions, transitions, overuse)[tuple(path)] == pytest.approx(score, abs=1e-4)
@@ -52,28 +50,6 @@ def test_totals_and_marginals_are_those_of_brute_force(seed):
 def test_a_long_unlikely_chain_does_not_underflow():
     emissions = torch.full((30, 2), -200.0)
     assert float(log_total(emissions, torch.zeros(2, 2))) == pytest.approx(30 * (np.log(2) - 200), rel=1e-5)
-
-
-def test_own_steps_never_run_backwards():
-    steps = torch.eye(5)
-    [(path, _)] = best_stretches(steps[[3, 1]] + 0.5 * steps[4], 1.0, None, frozenset(), 1).paths
-    assert path == [3, 4]
-
-
-def test_unlike_pictures_are_not_taken_for_one_step():
-    ends = torch.tensor([[3.0, 0, 0], [3, 0, 2]])
-    assert [best_stretches(ends, likeness, None, frozenset(), 1).paths[0][0] for likeness in (1, 0.6)] == [
-        [0],
-        [0, 1, 2],
-    ]
-
-
-def test_unordered_skills_run_from_the_start_to_the_goal_in_any_listed_order():
-    ends = torch.tensor([[0.0, -5, 9, 6, -5], [9, -5, 0, 6, -5]])
-    assert best_chains(ends, 0.5, None, frozenset(), 1).paths[0][0] == [2, 3, 0]
-    assert best_chains(ends, 0.5, 2, frozenset([2]), 1).paths[0][0] == [3, 0]
-    with pytest.raises(InputError, match="No plan fits"):
-        best_chains(ends, 0.5, 5, frozenset([2]), 1)
 
 
 def test_iou_is_of_sets_and_the_bitwise_figure_has_its_own_name():

@@ -13,8 +13,11 @@ from engine.planning.observation import observe
 from engine.planning.vocabulary import Step
 from tests.support.samples import FIXTURES
 
+pytestmark = pytest.mark.models
+
 EXAMPLES = FIXTURES.parent.parent / "demo" / "examples"
 CLIP = FIXTURES / "media" / "baseline_h264.mp4"
+PIZZA = "coin/MakePizza"
 STEPS = ["Wash the lettuce", "Peel the potatoes", "Heat the oil", "Serve the French fries", "Pour the coffee"]
 
 
@@ -86,6 +89,20 @@ def test_a_plan_comes_after_what_is_done(planner, pictures, fries):
         planner.plan(*pictures, task="coin/PerformCPR", done=[fries.steps[-1].name])
 
 
+def test_a_step_repeats_only_where_its_task_repeats_it(planner, pictures):
+    knead, roll, top, _ = planner.model.vocabulary.procedures[planner.model.vocabulary.find_task(PIZZA)].steps
+    with pytest.raises(InputError, match="No plan fits"):
+        planner.plan(*pictures, 6, PIZZA, done=[knead, roll], exclude=[top])
+
+
+def test_only_what_follows_a_done_step_is_planned(planner, pictures):
+    plan = planner.plan(*pictures, task=PIZZA, done=["I added the toppings"])
+    assert ([step.name for step in plan.steps], plan.done) == (["Bake the pizza"], ["Add the sauce and toppings"])
+    assert plan.task.probability is None
+    with pytest.raises(InputError, match="Nothing is left"):
+        planner.plan(*pictures, task=PIZZA, done=["Bake the pizza"])
+
+
 def test_unordered_skills_are_put_in_order(planner, pictures):
     names = [step.name for step in planner.plan(*pictures, steps=STEPS[::-1], ordered=False).steps]
     assert (names[0], names[-1]) == (STEPS[1], STEPS[3])
@@ -94,14 +111,15 @@ def test_unordered_skills_are_put_in_order(planner, pictures):
 def test_sentences_for_own_steps_are_written_once_and_are_the_evidence(planner, pictures, monkeypatch):
     asked = []
 
-    def write_steps(chat, requests, prompt):
+    def write_steps(chat, requests):
         asked.extend(requests)
         yield [
             Step(s, s, s, *(tuple(f"{side} {n}: {s}" for n in "abc") for side in ("Before", "After")))
             for _, s in requests
         ]
 
-    monkeypatch.setattr("engine.data.planning.state_sentences.write_steps", write_steps)
+    monkeypatch.setattr("engine.planning.own_sentences.write_steps", write_steps)
+    monkeypatch.setattr("engine.planning.own_sentences.load_chat", lambda *_: None)
     plan, again = (planner.plan(*pictures, steps=STEPS[1:4:2], sentences=True) for _ in range(2))
     assert len(asked) == 2 and plan.to_dict() == again.to_dict()
     assert plan.steps[0].before[0] == f"Before a: {STEPS[1]}"

@@ -3,17 +3,15 @@
 import time
 import zlib
 from threading import Event
-from types import SimpleNamespace
 
 from PIL import Image
 
 from demo.models import Loaders
-from engine.planning.observation import observe
-from engine.planning.result import Alternative, Description, NamedStep, NamedTask, Plan, PlannedStep
 from engine.recipes.illustrator import Illustrator
 from engine.recipes.painters import DownloadNeeded
 from engine.recipes.sheet import Sheet
 from engine.recipes.states.ledger import Ledger
+from tests.support.planner_stand_in import Planner
 
 NOTES = {
     "Heat the oven to 200 C.": "> nothing to see",
@@ -29,7 +27,6 @@ NOTES = {
 RECIPE = "Spinach Frittata\n\nIngredients\n1 onion\n6 eggs\n100 g spinach\n\nSteps\n" + "\n".join(
     f"{number}. {step}" for number, step in enumerate(NOTES, 1)
 )
-TASKS = {"coin/MakePizza": "Make pizza", "coin/PerformCPR": "Perform CPR"}
 
 
 class Writer:
@@ -64,35 +61,6 @@ class Painter:
         time.sleep(self.seconds)
         colour = zlib.crc32(f"{caption} {seed}".encode() + (previous.tobytes() if previous else b""))
         return Image.new("RGB", (128, 128), f"#{colour % 2**24:06x}")
-
-
-class Planner:
-    """Reads the real frames. A black start is unfamiliar."""
-
-    model = SimpleNamespace(vocabulary=SimpleNamespace(tasks=[NamedTask(*task, 0) for task in TASKS.items()]))
-
-    def __init__(self):
-        self.may_plan = Event()
-        self.may_plan.set()
-
-    def plan(self, start, goal=None, horizon=None, task=None, steps=None, *, start_time=None, goal_time=None, **_):
-        assert self.may_plan.wait(60)
-        seen = observe(start, "start", start_time), observe(goal or start, "goal", goal_time)
-        task = task or "coin/MakePizza"
-        names = steps.splitlines() if steps else ["Roll out the dough", "Spread the sauce", "Bake the pizza"][:horizon]
-        states = [Description(f"Dough on a board, description {rank}.", 0.15 - rank / 50) for rank in range(5)]
-        return Plan(
-            NamedTask("own/steps", "Your own steps", 1.0) if steps else NamedTask(task, TASKS[task], 0.8),
-            [PlannedStep(at, name, 0.7, [], []) for at, name in enumerate(names)],
-            0.4,
-            states,
-            states,
-            [Description(f"The state after: {name}.", 0.1) for name in names[:-1]],
-            [Alternative([NamedStep(0, names[0]), NamedStep(9, "Add the cheese")], 0.2)],
-            [NamedTask(other, name, 0.1) for other, name in TASKS.items() if other != task],
-            not steps and seen[0].frames[0].getbbox() is None,
-            *seen,
-        )
 
 
 def drawn_sheet(folder, recipe=RECIPE):

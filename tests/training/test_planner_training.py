@@ -1,8 +1,10 @@
 """From videos with a planted answer, through prepare, train and evaluate, to a plan."""
 
 import json
+import math
 import shutil
 import zlib
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,10 +13,13 @@ from PIL import Image
 
 from engine import InputError, Planner, evaluate, prepare, train
 from engine.data.planning.folder import PlannerData
-from engine.data.planning.step_table import Segment, Video
+from engine.data.planning.step_table import AnnotatedVideo, Segment
 from engine.data.planning.windows import boundary_features
 from engine.planning.model import PlanningModel
+from engine.planning.network import DESCRIPTION, STATES
 from tests.support.samples import write_video
+
+pytestmark = pytest.mark.slow
 
 ORDERS = {"paint": ["red", "orange", "yellow", "pink"], "dye": ["navy", "cyan", "green", "lime"]}
 SECONDS = 8
@@ -41,7 +46,7 @@ def swatch(colour):
 @pytest.fixture(scope="module", autouse=True)
 def colour_encoder():
     with pytest.MonkeyPatch.context() as patch:
-        for module in ("backbones.encoder", "training.planner", "planning.planner"):
+        for module in ("backbones.encoder", "training.planner.train", "api"):
             patch.setattr(f"engine.{module}.load_encoder", lambda name: ColourEncoder())
         yield
 
@@ -147,26 +152,61 @@ def test_the_paper_preset_learns_the_plans(data, tmp_path, capsys):
     assert (result["horizon"], result["sr"]) == (3, 100)
 
 
+def paper_network(data, out, switch=""):
+    return PlanningModel.load(trained(data, out, "--preset", "paper", "--epochs", "1", *switch.split())).network
+
+
+def responses(network):
+    """Which parts of the network the step logits, the mid-states and the training loss depend on."""
+    features, task = torch.ones(1, 2, 24), torch.tensor([0])
+    encoded = network.encode(features)
+
+    def decoded(**changes):
+        return network.decode(replace(encoded, **changes), task, 3)
+
+    def reads(sentences):
+        changed = encoded.sentences.clone()
+        changed[:, sentences] += 1
+        return not torch.allclose(decoded(sentences=changed).step_logits, decoded().step_logits)
+
+    return {
+        "reads states": reads(STATES),
+        "reads descriptions": reads(DESCRIPTION),
+        "predicts mid-states": bool(decoded().mid_states.any()),
+        "has a state decoder": hasattr(network, "state_decoder"),
+        "mid-states read the task head": not torch.equal(
+            decoded(task_logits=encoded.task_logits + 1).mid_states, decoded().mid_states
+        ),
+        "learned to align": float(network.log_scale) != pytest.approx(math.log(1 / 0.07), abs=1e-5),
+    }
+
+
 @pytest.fixture(scope="module")
-def brief_paper(data):
-    return PlanningModel.load(trained(data, data.parent / "paper", "--preset", "paper", "--epochs", "1"))
+def published(data):
+    return responses(paper_network(data, data.parent / "paper"))
 
 
 @pytest.mark.parametrize(
-    "switch",
+    ("switch", "changed"),
     [
-        "--no-alignment",
-        "--no-mid-states",
-        "--decoders 1",
-        "--memory descriptions",
-        "--memory random",
-        "--no-task-in-states",
+        ("--no-alignment", {"learned to align"}),
+        ("--no-mid-states", {"predicts mid-states", "has a state decoder", "mid-states read the task head"}),
+        ("--decoders 1", {"has a state decoder", "mid-states read the task head"}),
+        ("--memory descriptions", {"reads states", "reads descriptions"}),
+        ("--memory random", {"reads states"}),
+        ("--no-task-in-states", {"mid-states read the task head"}),
     ],
 )
-def test_each_ablation_changes_what_is_learned(switch, brief_paper, data, tmp_path):
-    ablated = PlanningModel.load(trained(data, tmp_path, "--preset", "paper", "--epochs", "1", *switch.split()))
-    first, second = (model.network.state_projection[1].weight for model in (brief_paper, ablated))
-    assert not torch.equal(first, second)
+def test_each_ablation_removes_its_part_and_nothing_else(switch, changed, published, data, tmp_path):
+    ablated = responses(paper_network(data, tmp_path, switch))
+    assert {part for part in published if published[part] != ablated[part]} == changed
+
+
+def test_a_blank_frame_is_flagged_however_low_the_threshold(checkpoint):
+    planner = Planner.load(checkpoint)
+    planner.model.familiarity = replace(planner.model.familiarity, threshold=torch.tensor(-1.0))
+    assert planner.plan(swatch("red"), swatch("pink")).doubt is None
+    assert planner.plan(swatch("red"), swatch("black")).doubt == "goal"
 
 
 def test_the_probabilistic_variant_reports_its_spread(data, tmp_path, capsys, monkeypatch):
@@ -200,5 +240,5 @@ def test_a_damaged_checkpoint_is_named(damaged, checkpoint, tmp_path):
 def test_window_rules(window, expected, tmp_path):
     (tmp_path / "features").mkdir()
     np.savez(tmp_path / "features" / "v.npz", features=np.arange(10.0)[:, None])
-    video = Video("v", "t", "train", (Segment("a", 0, 5.9), Segment("b", 5, 9)))
+    video = AnnotatedVideo("v", "t", "train", (Segment("a", 0, 5.9), Segment("b", 5, 9)))
     assert boundary_features(PlannerData(tmp_path, [video], window=window), [video]).flatten().tolist() == expected

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from engine.data.planning.step_table import Segment, Video, checked_video_id, with_default_splits
+from engine.data.planning.step_table import AnnotatedVideo, Segment, checked_video_id, with_default_splits
 from engine.errors import InputError
 from engine.files import read_json, read_text
 
@@ -23,7 +23,7 @@ _SEARCH_DEPTH = 3
 class Annotations:
     """The usable videos, and why each of the others is not."""
 
-    videos: list[Video] = field(default_factory=list)
+    videos: list[AnnotatedVideo] = field(default_factory=list)
     dropped: dict[str, str] = field(default_factory=dict)
 
     def add(self, video_id: str, task: str, split: str, segments: list[Segment]) -> None:
@@ -32,7 +32,7 @@ class Annotations:
         elif any(not 0 <= segment.start <= segment.end for segment in segments):
             self.dropped[video_id] = "a step with impossible times"
         else:
-            self.videos.append(Video(checked_video_id(video_id), task, split, tuple(segments)))
+            self.videos.append(AnnotatedVideo(checked_video_id(video_id), task, split, tuple(segments)))
 
 
 def read_crosstask(folder: Path, window: str = "conventional", unlisted: str | None = None) -> Annotations:

@@ -20,7 +20,7 @@ from engine.data.planning.folder import (
 )
 from engine.data.planning.pickled_features import read_pickled_features
 from engine.data.planning.state_sentences import SentenceIndex, add_sentences, step_keys
-from engine.data.planning.step_table import Video, read_step_table, with_validation, write_step_table
+from engine.data.planning.step_table import AnnotatedVideo, read_step_table, with_validation, write_step_table
 from engine.errors import InputError
 from engine.files import write_text
 from engine.planning.vocabulary import read_sentences
@@ -40,7 +40,7 @@ class Omissions:
         self.lines.append(f"{kind}: {detail}\n")
         self.counts[kind] += 1
 
-    def add_windows(self, video: Video, lost_steps: set[int]) -> None:
+    def add_windows(self, video: AnnotatedVideo, lost_steps: set[int]) -> None:
         for horizon in HORIZONS:
             for first in range(len(video.segments) - horizon + 1):
                 if lost_steps.intersection(range(first, first + horizon)):
@@ -79,14 +79,14 @@ def convert(
     return "\n".join([*_window_table(videos), *counts, f"Wrote {out}. {out / DROPPED} lists what was left out."])
 
 
-def _check_destination(out: Path, videos: list[Video], features: Path | None) -> None:
+def _check_destination(out: Path, videos: list[AnnotatedVideo], features: Path | None) -> None:
     if (out / TABLE).exists() and not {old.task for old in read_step_table(out / TABLE)} <= {v.task for v in videos}:
         raise InputError(f"{out} holds another dataset. Choose another folder.")
     if not features and (out / FEATURES).exists():
         raise InputError(f"{out} holds features. Give --features again, or choose another folder.")
 
 
-def _with_features(videos: list[Video], folder: Path, out: Path, omissions: Omissions) -> list[Video]:
+def _with_features(videos: list[AnnotatedVideo], folder: Path, out: Path, omissions: Omissions) -> list[AnnotatedVideo]:
     files = {path.stem: path for path in sorted(folder.rglob("*.npy"))}
     if not any(video.id in files for video in videos):
         raise InputError(f"{folder} has no feature file of these videos, such as {videos[0].id}.npy.")
@@ -122,7 +122,7 @@ def _copy_features(source: Path, target: Path) -> tuple[int, ...]:
     return rows.shape
 
 
-def _within(video: Video, seconds: int | None, omissions: Omissions) -> Video | None:
+def _within(video: AnnotatedVideo, seconds: int | None, omissions: Omissions) -> AnnotatedVideo | None:
     """The video without the steps that end past its features, as SCHEMA drops them."""
     lost = {at for at, step in enumerate(video.segments) if seconds is None or step.end > seconds}
     omissions.add_windows(video, lost)
@@ -137,7 +137,7 @@ def _within(video: Video, seconds: int | None, omissions: Omissions) -> Video | 
     return replace(video, segments=tuple(step for at, step in enumerate(video.segments) if at not in lost))
 
 
-def _add_descriptions(videos: list[Video], sentences: SentenceIndex, out: Path, omissions: Omissions) -> None:
+def _add_descriptions(videos: list[AnnotatedVideo], sentences: SentenceIndex, out: Path, omissions: Omissions) -> None:
     found = []
     for task_id, label in step_keys(videos):
         if (task_id, label) in sentences:
@@ -149,7 +149,7 @@ def _add_descriptions(videos: list[Video], sentences: SentenceIndex, out: Path, 
     add_sentences(out / SENTENCES, found)
 
 
-def _window_table(videos: list[Video]) -> list[str]:
+def _window_table(videos: list[AnnotatedVideo]) -> list[str]:
     lines = [f"{'':10}{'videos':>8}" + "".join(f"{f'T={horizon} windows':>13}" for horizon in HORIZONS)]
     for name in ("train", "val", "train+val", "test"):
         lengths = [len(video.segments) for video in videos if video.split in name.split("+")]

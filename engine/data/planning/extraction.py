@@ -25,7 +25,7 @@ from engine.data.planning.folder import (
     write_features,
     write_settings,
 )
-from engine.data.planning.step_table import Video, read_step_table, report_problems, write_step_table
+from engine.data.planning.step_table import AnnotatedVideo, read_step_table, report_problems, write_step_table
 from engine.errors import InputError
 from engine.media import open_media
 
@@ -38,7 +38,7 @@ VIDEO_SUFFIXES = frozenset(
 
 @dataclass(frozen=True)
 class Footage:
-    video: Video
+    video: AnnotatedVideo
     file: Path
     duration: float
 

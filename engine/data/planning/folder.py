@@ -10,7 +10,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from engine.data.planning.step_table import Video, read_step_table, report_problems
+from engine.data.planning.step_table import AnnotatedVideo, read_step_table, report_problems
 from engine.errors import InputError
 from engine.files import read_json, replacing, write_json
 
@@ -24,7 +24,7 @@ END_SLACK_SECONDS = 3
 @dataclass(frozen=True)
 class PlannerData:
     folder: Path
-    videos: list[Video]
+    videos: list[AnnotatedVideo]
     encoder: str | None = None
     window: str = "conventional"
 
@@ -41,7 +41,7 @@ class PlannerData:
     def has_features(self) -> bool:
         return (self.folder / FEATURES).is_dir()
 
-    def features(self, video: Video) -> np.ndarray:
+    def features(self, video: AnnotatedVideo) -> np.ndarray:
         """Float32 [seconds, D]. A step may end just past the last row: callers clip it."""
         path = feature_file(self.folder, video.id)
         rows = self._read(video)
@@ -57,7 +57,7 @@ class PlannerData:
     def _width(self) -> int:
         return self._read(self.videos[0]).shape[1]
 
-    def _read(self, video: Video) -> np.ndarray:
+    def _read(self, video: AnnotatedVideo) -> np.ndarray:
         path = feature_file(self.folder, video.id)
         if not os.path.isfile(path):
             raise InputError(f"{TABLE}, row {video.segments[0].row}, names the video {video.id!r}: {path} is missing.")
@@ -100,7 +100,7 @@ def feature_source(path: Path) -> str | None:
         return None
 
 
-def steps_past_end(video: Video, seconds: float) -> list[str]:
+def steps_past_end(video: AnnotatedVideo, seconds: float) -> list[str]:
     return [
         f"row {step.row}: {step.step!r} runs from {step.start:g} to {step.end:g} s, "
         f"past the end of {video.id}, which lasts {seconds:.1f} s."

@@ -9,12 +9,10 @@ from pathlib import Path
 from engine.data import ASSETS
 from engine.data.planning.annotations import DATASETS
 from engine.data.planning.folder import SENTENCES, PlannerData
-from engine.data.planning.sentence_writer import DEFAULT_PROMPT, DEFAULT_WRITER, Prompt, write_steps
-from engine.data.planning.step_table import Video
-from engine.files import cache_folder, kept_beside, read_json, write_json
+from engine.data.planning.step_table import AnnotatedVideo
+from engine.files import kept_beside, read_json, write_json
+from engine.planning.sentence_writer import DEFAULT_PROMPT, DEFAULT_WRITER, Prompt, write_steps
 from engine.planning.vocabulary import Step, Task, Vocabulary, read_sentences
-
-OWN_GOAL = "Follow the instructions"
 
 
 class SentenceIndex:
@@ -70,14 +68,6 @@ def write_folder_sentences(
     return store
 
 
-def own_sentences(steps: list[str], writer: str = DEFAULT_WRITER) -> list[Step]:
-    """For a list that belongs to no data folder. They are kept in the cache, where they can be edited."""
-    store = cache_folder() / "own-steps.json"
-    _write_missing(store, [(OWN_GOAL, step) for step in dict.fromkeys(steps)], writer)
-    kept = SentenceIndex(_read(store))
-    return [kept[OWN_GOAL, step][1] for step in steps]
-
-
 def add_sentences(path: Path, steps: Iterable[tuple[str, Step]]) -> None:
     """Add steps, by task id, to a sentence file. What it holds already stays as its author wrote it."""
     kept = SentenceIndex(_read(path))
@@ -111,7 +101,7 @@ def _write_missing(
         add_sentences(store, [(next(task_ids), step) for step in batch])
 
 
-def step_keys(videos: Iterable[Video]) -> list[tuple[str, str]]:
+def step_keys(videos: Iterable[AnnotatedVideo]) -> list[tuple[str, str]]:
     """Each (task, step) once, in order of first appearance."""
     return list(dict.fromkeys((video.task, segment.step) for video in videos for segment in video.segments))
 

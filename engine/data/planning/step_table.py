@@ -39,7 +39,7 @@ class Segment:
 
 
 @dataclass(frozen=True)
-class Video:
+class AnnotatedVideo:
     """``split`` is "train", "val" or "test"."""
 
     id: str
@@ -48,7 +48,7 @@ class Video:
     segments: tuple[Segment, ...]
 
 
-def read_step_table(path: str | os.PathLike[str]) -> list[Video]:
+def read_step_table(path: str | os.PathLike[str]) -> list[AnnotatedVideo]:
     """The videos in order of first appearance, each with a split. Every faulty row is reported at once."""
     rows, delimiter = _read_rows(Path(path))
     times = TimeReader((cells[column] for cells in rows.values() for column in ("start", "end")), delimiter)
@@ -58,7 +58,7 @@ def read_step_table(path: str | os.PathLike[str]) -> list[Video]:
     def first_spelling(text: str, within: str = "") -> str:
         return spellings.setdefault((within, " ".join(text.casefold().split())), text)
 
-    videos: dict[str, Video] = {}
+    videos: dict[str, AnnotatedVideo] = {}
     problems = []
     for row, cells in rows.items():
         try:
@@ -70,7 +70,7 @@ def read_step_table(path: str | os.PathLike[str]) -> list[Video]:
             task = first_spelling(cells["task"])
             segment = Segment(first_spelling(cells["step"], task), start, end, row)
             split = _split(cells["split"]) if has_splits else "train"
-            video = Video(checked_video_id(cells["video"]), task, split, (segment,))
+            video = AnnotatedVideo(checked_video_id(cells["video"]), task, split, (segment,))
             videos[video.id] = _joined(videos[video.id], video) if video.id in videos else video
         except InputError as error:
             problems.append(f"row {row}: {error}.")
@@ -78,7 +78,7 @@ def read_step_table(path: str | os.PathLike[str]) -> list[Video]:
     return with_validation(videos.values()) if has_splits else with_default_splits(videos.values())
 
 
-def write_step_table(path: str | os.PathLike[str], videos: Iterable[Video]) -> None:
+def write_step_table(path: str | os.PathLike[str], videos: Iterable[AnnotatedVideo]) -> None:
     table = io.StringIO()
     writer = csv.writer(table, lineterminator="\n")
     writer.writerow([*COLUMNS, "split"])
@@ -92,7 +92,7 @@ def write_step_table(path: str | os.PathLike[str], videos: Iterable[Video]) -> N
         scratch.write_bytes(text.encode("utf-8" if text.isascii() else "utf-8-sig"))
 
 
-def with_default_splits(videos: Iterable[Video]) -> list[Video]:
+def with_default_splits(videos: Iterable[AnnotatedVideo]) -> list[AnnotatedVideo]:
     """Split each task's videos 70/10/20. The result depends on their ids, not on their order."""
     videos = list(videos)
     splits: dict[str, str] = {}
@@ -102,7 +102,7 @@ def with_default_splits(videos: Iterable[Video]) -> list[Video]:
     return with_validation(replace(video, split=splits.get(video.id, "train")) for video in videos)
 
 
-def with_validation(videos: Iterable[Video]) -> list[Video]:
+def with_validation(videos: Iterable[AnnotatedVideo]) -> list[AnnotatedVideo]:
     """Where there are no validation videos, take some from training, so that no model is picked on test."""
     videos = list(videos)
     training = [video for video in videos if video.split == "train"]
@@ -128,7 +128,7 @@ def report_problems(heading: str, problems: Sequence[str]) -> None:
         raise InputError("\n  ".join([f"{heading}:", *problems[:PROBLEMS_SHOWN], *more]))
 
 
-def _shuffled_by_task(videos: Iterable[Video]) -> list[list[str]]:
+def _shuffled_by_task(videos: Iterable[AnnotatedVideo]) -> list[list[str]]:
     tasks = defaultdict(list)
     for video in sorted(videos, key=lambda video: hashlib.sha256(video.id.encode()).digest()):
         tasks[video.task].append(video.id)
@@ -141,7 +141,7 @@ def _split(cell: str) -> str:
     return SPLITS[cell.casefold()]
 
 
-def _joined(earlier: Video, video: Video) -> Video:
+def _joined(earlier: AnnotatedVideo, video: AnnotatedVideo) -> AnnotatedVideo:
     for kind, was, now in (("tasks", earlier.task, video.task), ("splits", earlier.split, video.split)):
         if was != now:
             raise InputError(

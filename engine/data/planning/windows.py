@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from engine.data.planning.folder import PlannerData
-from engine.data.planning.step_table import Video
+from engine.data.planning.step_table import AnnotatedVideo
 from engine.planning.vocabulary import Vocabulary
 
 UNKNOWN_STEP = -1
@@ -21,12 +21,12 @@ JITTER = (0, -3, 3, 6)
 class Segments:
     """The S annotated steps of some videos, end to end."""
 
-    videos: list[Video]
+    videos: list[AnnotatedVideo]
     steps: Tensor  # [S]
     spans: list[range]
 
     @classmethod
-    def of(cls, videos: list[Video], vocabulary: Vocabulary) -> Self:
+    def of(cls, videos: list[AnnotatedVideo], vocabulary: Vocabulary) -> Self:
         steps = [vocabulary.step_ids.get((v.task, s.step), UNKNOWN_STEP) for v in videos for s in v.segments]
         bounds = accumulate((len(video.segments) for video in videos), initial=0)
         return cls(videos, torch.tensor(steps, dtype=torch.long), [range(*pair) for pair in pairwise(bounds)])
@@ -44,7 +44,7 @@ class Segments:
         return torch.tensor(firsts, dtype=torch.long)[:, None] + torch.arange(horizon)
 
 
-def boundary_features(data: PlannerData, videos: list[Video], offsets: tuple[int, ...] = (0,)) -> Tensor:
+def boundary_features(data: PlannerData, videos: list[AnnotatedVideo], offsets: tuple[int, ...] = (0,)) -> Tensor:
     """[S, 2, offsets, D]: the mean of three seconds around each segment's start and end."""
     inward = np.array(offsets) + (data.window == "pdpp")
     rows = []

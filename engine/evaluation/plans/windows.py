@@ -59,7 +59,7 @@ def predict(model: PlanningModel, features: Tensor, horizon: int, viterbi: bool 
     if not viterbi:
         return decoder_scores(model, features, horizon).argmax(-1)
     found = (search(model, reading, Constraints(horizon)) for reading in _readings(model, features))
-    return torch.tensor([each.paths[0][0] for each in found])
+    return torch.tensor([each.ranked.best for each in found])
 
 
 def decoder_scores(model: PlanningModel, features: Tensor, horizon: int) -> Tensor:
@@ -69,8 +69,7 @@ def decoder_scores(model: PlanningModel, features: Tensor, horizon: int) -> Tens
 
 
 def _readings(model: PlanningModel, features: Tensor) -> Iterator[Reading]:
-    sentences = model.network.project_sentences()
-    return (model.read(pair[None], sentences) for pair in features)
+    return (model.read(pair[None], model.projected_sentences) for pair in features)
 
 
 def predict_baseline(kind: Baseline, training: Windows, features: Tensor, steps: int) -> Tensor:

@@ -8,8 +8,9 @@ from torch import Tensor
 
 from engine.planning.decoding import log_total
 from engine.planning.familiarity import Familiarity
-from engine.planning.model import PlanningModel
+from engine.planning.model import PlanningModel, StepWeights, TaskWeights
 from engine.training.planner.objective import Cases
+from engine.training.weighing import fit_weights
 
 FAMILIAR_FLAGGED = 0.07
 
@@ -17,9 +18,19 @@ FAMILIAR_FLAGGED = 0.07
 def fit_familiarity(
     centre: Tensor, known: Tensor, strangers: Tensor, familiar: Tensor, most: float = 1.0
 ) -> Familiarity:
-    """The threshold flags a few of the ``familiar`` [W, 2, D] pairs, and is at ``most`` this."""
+    """Set the threshold so that it flags a few of the ``familiar`` [W, 2, D] pairs. ``most`` caps it."""
     unfitted = Familiarity(centre, known, strangers, torch.zeros(()))
     return replace(unfitted, threshold=unfitted.scores(familiar).quantile(FAMILIAR_FLAGGED).clamp_max(most))
+
+
+def fit_step_weights(model: PlanningModel, loss: Callable[[], Tensor], **start: float) -> None:
+    """Fit the named weights, which must be neighbours in ``StepWeights``, from these starting values."""
+    first = StepWeights._fields.index(next(iter(start)))
+    fit_weights(model.step_weights, list(start.values()), loss, slice(first, first + len(start)))
+
+
+def fit_task_weights(model: PlanningModel, loss: Callable[[], Tensor], **start: float) -> None:
+    fit_weights(model.task_weights, [start[name] for name in TaskWeights._fields], loss)
 
 
 def plan_loss(model: PlanningModel, held_out: list[Cases]) -> Callable[[], Tensor]:

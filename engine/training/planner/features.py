@@ -1,4 +1,4 @@
-"""Training on real features: jittered observations, and a linear discriminant as the matcher."""
+"""Training on real features: jittered observations, and a linear discriminant as the probe."""
 
 import torch
 from torch import Tensor
@@ -7,9 +7,15 @@ from torch.nn.functional import normalize, one_hot
 from engine.data.planning.folder import PlannerData
 from engine.data.planning.windows import JITTER, Segments, boundary_features, window_features
 from engine.planning.model import PlanningModel
-from engine.training.planner.calibration import fit_familiarity, plan_loss, task_loss, task_sources
+from engine.training.planner.calibration import (
+    fit_familiarity,
+    fit_step_weights,
+    fit_task_weights,
+    plan_loss,
+    task_loss,
+    task_sources,
+)
 from engine.training.planner.objective import Cases
-from engine.training.weighing import fit_weights
 
 # Chosen by cross-validation over CaptainCook4D's training and validation videos.
 SHRINKAGE = 3.0
@@ -36,7 +42,7 @@ class FeatureSource:
     def observe_validation(self, windows: Tensor) -> Tensor:
         return window_features(self._validation, windows)
 
-    def fit_matcher(self, model: PlanningModel) -> None:
+    def fit_probe(self, model: PlanningModel) -> None:
         steps, task_of = self._segments.steps, torch.tensor(model.vocabulary.task_of)
         video, tasks = self._segments.video_of(), len(model.vocabulary.tasks)
         centre = self.examples.mean((0, 1, 2))
@@ -60,23 +66,25 @@ class FeatureSource:
         after = _means(means[later, 0], earlier, len(task_of), means[:, 1], 1e-6)
         prototypes = means.transpose(0, 1).lerp(torch.stack([before, after]), NEIGHBOUR_SHARE)
 
-        model.matcher.steps = torch.linalg.solve(covariance, prototypes.flatten(0, 1).T).T.reshape(prototypes.shape)
-        model.matcher.step_bias = -(model.matcher.steps * (prototypes / 2 + centre)).sum(-1)
-        model.matcher.task_bias = (task_of[steps].bincount(minlength=tasks) + 0.5).log()
+        model.probe.steps = torch.linalg.solve(covariance, prototypes.flatten(0, 1).T).T.reshape(prototypes.shape)
+        model.probe.step_bias = -(model.probe.steps * (prototypes / 2 + centre)).sum(-1)
+        model.probe.task_bias = (task_of[steps].bincount(minlength=tasks) + 0.5).log()
         known = normalize(means.flatten(0, 1), dim=1)
         model.familiarity = fit_familiarity(centre, known, known[:0], self._validation[:, :, 0], ALWAYS_FAMILIAR)
 
     def calibrate(self, model: PlanningModel, held_out: list[Cases]) -> dict[str, float]:
-        fit_weights(model.step_weights, [0.3, 0.1, 0.1, 0.1], plan_loss(model, held_out))
+        fit_step_weights(
+            model, plan_loss(model, held_out), probe=0.3, alignment=0.1, decoder_ends=0.1, decoder_middle=0.1
+        )
         sources = torch.cat([task_sources(model, cases.features, [cases.steps.shape[1]]) for cases in held_out])
         task = torch.tensor(model.vocabulary.task_of)[torch.cat([cases.steps[:, 0] for cases in held_out])]
         accepted = one_hot(task, len(model.vocabulary.tasks)).bool()
-        fit_weights(model.task_weights, [1.0, 1.0, 0.1], task_loss(model, sources, accepted))
+        fit_task_weights(model, task_loss(model, sources, accepted), steps=1.0, title=1.0, task_head=0.1)
         return {"validation_task_accuracy": 100 * float((model.task_logits(sources).argmax(-1) == task).float().mean())}
 
 
 def _means(rows: Tensor, group: Tensor, groups: int, fallback: Tensor | float = 0.0, examples: float = 1e-6) -> Tensor:
-    """The mean row of each group, as if each also had so many ``examples`` of ``fallback``."""
+    """The mean row of each group, shrunk towards ``fallback``, which counts as this many ``examples``."""
     sums = rows.new_zeros(groups, *rows.shape[1:]).index_add_(0, group, rows)
     counts = group.bincount(minlength=groups).reshape(-1, *[1] * (rows.ndim - 1))
     return (sums + examples * fallback) / (counts + examples)

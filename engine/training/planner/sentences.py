@@ -12,11 +12,17 @@ from engine.data.planning.windows import Segments
 from engine.files import read_text
 from engine.planning.model import PlanningModel
 from engine.planning.network import AFTER, BEFORE, DESCRIPTION
-from engine.planning.own_steps import StageMap
+from engine.planning.stages import StageMap
 from engine.training.clusters import ridge
-from engine.training.planner.calibration import fit_familiarity, plan_loss, task_loss, task_sources
+from engine.training.planner.calibration import (
+    fit_familiarity,
+    fit_step_weights,
+    fit_task_weights,
+    plan_loss,
+    task_loss,
+    task_sources,
+)
 from engine.training.planner.objective import Cases
-from engine.training.weighing import fit_weights
 
 # Frames show a step under way more often than its very boundary, so its description counts as much as its states.
 DESCRIPTION_SHARE = 0.5
@@ -60,15 +66,15 @@ class SentenceSource:
         noise = self._unexplained[torch.randint(len(self._unexplained), (2, *ends.shape))].sum(0) / 2**0.5
         return normalize(self._offset + self._scale * blend + noise, dim=-1)
 
-    def fit_matcher(self, model: PlanningModel) -> None:
-        matcher, embeddings = model.matcher, self._embeddings
+    def fit_probe(self, model: PlanningModel) -> None:
+        probe, embeddings = model.probe, self._embeddings
         states = torch.stack([embeddings[:, BEFORE].mean(1), embeddings[:, AFTER].mean(1)])
-        matcher.steps = normalize(states.lerp(embeddings[:, DESCRIPTION].mean(1), DESCRIPTION_SHARE), dim=-1)
-        liking = matcher.steps @ self.examples.mean(0)
+        probe.steps = normalize(states.lerp(embeddings[:, DESCRIPTION].mean(1), DESCRIPTION_SHARE), dim=-1)
+        liking = probe.steps @ self.examples.mean(0)
         for span in model.vocabulary.spans:
-            matcher.step_bias[:, span] = CENTRING * (liking[:, span].mean(1, keepdim=True) - liking[:, span])
-        matcher.titles = embed_texts(self._pairs.encoder, [task.name for task in model.vocabulary.tasks])
-        matcher.text_offset, matcher.text_scale = self._offset, self._scale
+            probe.step_bias[:, span] = CENTRING * (liking[:, span].mean(1, keepdim=True) - liking[:, span])
+        probe.titles = embed_texts(self._pairs.encoder, [task.name for task in model.vocabulary.tasks])
+        probe.text_offset, probe.text_scale = self._offset, self._scale
 
     def calibrate(self, model: PlanningModel, held_out: list[Cases]) -> dict[str, float]:
         pairs = self._pairs
@@ -82,18 +88,18 @@ class SentenceSource:
         def step_loss() -> Tensor:
             return -step_chances().masked_fill(~true, -torch.inf).logsumexp(-1).mean(1).sum()
 
-        fit_weights(model.step_weights, [50, 0.1], step_loss, slice(0, 2))
+        fit_step_weights(model, step_loss, probe=50, alignment=0.1)
         # The decoder has read only imagined pictures, so it is left to the steps that no picture shows.
-        fit_weights(model.step_weights, [0.3], plan_loss(model, held_out), slice(3, 4))
+        fit_step_weights(model, plan_loss(model, held_out), decoder_middle=0.3)
 
         known = pairs.tasks.any(1).nonzero()[:, 0]
         ends = torch.combinations(known, with_replacement=True)
         ends = ends[pairs.videos[ends[:, 0]] == pairs.videos[ends[:, 1]]]
         features, accepted = pairs.frames[ends], pairs.tasks[ends[:, 0]]
         sources = task_sources(model, features, model.config.horizons)
-        fit_weights(model.task_weights, [0.5, 40, 0.1], task_loss(model, sources, accepted))
+        fit_task_weights(model, task_loss(model, sources, accepted), steps=0.5, title=40, task_head=0.1)
         strangers = embed_texts(pairs.encoder, read_text(STRANGERS).splitlines())
-        model.familiarity = fit_familiarity(torch.zeros_like(self._offset), model.matcher.titles, strangers, features)
+        model.familiarity = fit_familiarity(torch.zeros_like(self._offset), model.probe.titles, strangers, features)
         model.stages = fit_stages(pairs.frames, pairs.captions, pairs.videos)
 
         def accuracy(scores: Tensor, right: Tensor) -> float:
@@ -102,7 +108,7 @@ class SentenceSource:
         return {
             "calibration_frames": len(known),
             "calibration_task_accuracy": accuracy(model.task_logits(sources), accepted),
-            "calibration_task_accuracy_of_encoder": accuracy(features.mean(1) @ model.matcher.titles.T, accepted),
+            "calibration_task_accuracy_of_encoder": accuracy(features.mean(1) @ model.probe.titles.T, accepted),
             "calibration_step_accuracy": accuracy(step_chances(), true),
         }
 

@@ -14,7 +14,7 @@ from engine.data.planning.state_sentences import vocabulary_for
 from engine.data.planning.windows import Segments
 from engine.errors import InputError
 from engine.planning.config import Architecture, PlannerConfig
-from engine.planning.model import STEP_SOURCES, TASK_SOURCES, PlanningModel
+from engine.planning.model import PlanningModel, TaskWeights
 from engine.planning.vocabulary import Vocabulary
 from engine.training.loop import Schedule, fit
 from engine.training.planner.card import planner_card
@@ -108,10 +108,10 @@ def train_planner(options: PlannerOptions, run: Run) -> None:
     model.cpu().requires_grad_(False)
     metrics: dict[str, object] = {"training_videos": len(training.videos), "training_windows": len(objective.examples)}
     if not paper:
-        source.fit_matcher(model)
+        source.fit_probe(model)
         metrics |= {name: round(figure, 2) for name, figure in source.calibrate(model, held_out).items()}
-        weights = [*model.step_weights.tolist(), *model.task_weights.tolist()]
-        metrics["weights"] = {name: round(w, 3) for name, w in zip(STEP_SOURCES + TASK_SOURCES, weights, strict=True)}
+        weights = model.weights._asdict() | TaskWeights(*model.task_weights)._asdict()
+        metrics["weights"] = {name: round(float(weight), 3) for name, weight in weights.items()}
     model.save(run.folder, metrics, planner_card(config, vocabulary, metrics))
     run.finish()
 

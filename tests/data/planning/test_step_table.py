@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from engine.data.planning.folder import PlannerData
-from engine.data.planning.step_table import Segment, Video, read_step_table, write_step_table
+from engine.data.planning.step_table import AnnotatedVideo, Segment, read_step_table, write_step_table
 from engine.errors import InputError
 
 HEADER = "video,task,step,start,end,split\n"
@@ -33,17 +33,20 @@ def without_rows(videos):
         ("end\tstart\tstep\ttask\tvideo\n1:30\t0:01.5\tboil\tCafé\ta\n1:00:01\t01:30\tpour\tCafé\ta\n", "utf-16"),
         ("sep=;\nvideo;task;step;start;end\na;Café;boil;1,5;90\na;Café;pour;90;3.601,0\n", "utf-8"),
         (f'Notes,,\n\n{HEADER} a , Café ,boil ,"1,5",90 s, Training\n,,,,,\na,CAFÉ,pour,90,3601,train\n', "utf-8"),
-        ("Video ID,Task,Step ID,Step name,Start (s),End time\na,Café,1,boil,1.5,90\na,Café,2,pour,90,3601", "utf-8"),
+        (
+            "Video ID,Task,Step ID,Step name,Start (s),End time\na,Café,1,boil,1.5,90\na,Café,2,pour,90,3601",
+            "utf-8",
+        ),
     ],
 )
 def test_reads_tables_as_spreadsheets_save_them(read, text, encoding):
     steps = (Segment("boil", 1.5, 90), Segment("pour", 90, 3601))
-    assert without_rows(read(text, encoding)) == [Video("a", "Café", "train", steps)]
+    assert without_rows(read(text, encoding)) == [AnnotatedVideo("a", "Café", "train", steps)]
 
 
 def test_keeps_file_order_repeats_and_the_first_spelling(read):
     first, second = read(HEADER + "a,t,Stir,5,6,dev\nb,t,pour,0,1,test\n\na,t,stir,1,2,valid\n")
-    assert first == Video("a", "t", "val", (Segment("Stir", 5, 6, 2), Segment("Stir", 1, 2, 5)))
+    assert first == AnnotatedVideo("a", "t", "val", (Segment("Stir", 5, 6, 2), Segment("Stir", 1, 2, 5)))
     assert second.split == "test"
 
 
@@ -96,7 +99,7 @@ def test_validation_videos_come_from_training(read, training, held_out):
 
 def test_written_text_stays_text_and_round_trips(tmp_path):
     labels = ["=1+1", "+a", "-b", "@c", "'=d", "007", "1/2", 'say "é"; then, go', "'tis"]
-    videos = [Video("-Kx", "=t", "test", tuple(Segment(label, 1.234, 1234.5) for label in labels))]
+    videos = [AnnotatedVideo("-Kx", "=t", "test", tuple(Segment(label, 1.234, 1234.5) for label in labels))]
     write_step_table(tmp_path / "steps.csv", videos)
     rows = list(csv.reader((tmp_path / "steps.csv").read_text(encoding="utf-8-sig").splitlines()))
     assert all(cell.startswith("'") for row in rows[1:8] for cell in row[:3])
