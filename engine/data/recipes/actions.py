@@ -11,9 +11,11 @@ from engine.data.recipes.records import own_recipes, recipe_of, split_of
 from engine.errors import InputError
 from engine.files import read_json_lines, read_text, reading_record
 from engine.recipes.recipe import Recipe
+from engine.recipes.states.ledger import Ledger, StepState
 from engine.recipes.states.lexicon import DONENESS, FORMS, POSITIONS, find_food, find_mixture, find_vessel
-from engine.recipes.states.notation import DISCARDED, FRESH, PARTLY, Source
+from engine.recipes.states.notation import DISCARDED, FRESH, PARTLY, Change, Source
 from engine.recipes.states.tracker.kitchen import Kitchen, Move
+from engine.recipes.states.tracker.notes import step_states
 from engine.recipes.states.tracker.reading import Reading
 from engine.recipes.states.words import stems
 
@@ -55,6 +57,7 @@ class Decision:
     repeat: int
     move: Move | None
     again: bool
+    changes: tuple[Change, ...] = ()
 
 
 def read_labels(file: Path) -> dict[str, tuple[Label, ...]]:
@@ -120,17 +123,23 @@ def decisions(example: LabelledActions, reading: Reading) -> Iterator[Decision]:
     if max(by_action, default=0) >= len(reading.actions):
         raise InputError(f"The labels of {example.id} name action {max(by_action) + 1} of {len(reading.actions)}.")
     for action in range(len(reading.actions)):
-        made: list[tuple[Kitchen, Move]] = []
+        made: list[tuple[Kitchen, Move, Kitchen]] = []
         for label in by_action.get(action, []):
             place = names.get(label.place) or kitchen.ledger.new_place(label.vessel)
             move = _move(label, place, names, kitchen, listed)
             if following := kitchen.after(move, action):
-                made.append((kitchen, move))
+                made.append((kitchen, move, following))
                 kitchen, names[label.place] = following, place
-        for repeat, (before, move) in enumerate(made):
-            yield Decision(before, action, repeat, move, repeat + 1 < len(made))
+        for repeat, (before, move, after) in enumerate(made):
+            yield Decision(before, action, repeat, move, repeat + 1 < len(made), after.changes)
         if not made:
             yield Decision(kitchen, action, 0, None, False)
+
+
+def labelled_states(example: LabelledActions) -> list[StepState]:
+    reading = Reading(example.recipe)
+    moves = [(decision.action, decision.changes) for decision in decisions(example, reading)]
+    return list(step_states(reading, Ledger(example.recipe), moves))
 
 
 def _move(label: Label, place: str, names: dict[str, str], kitchen: Kitchen, listed: Reading) -> Move:

@@ -14,13 +14,13 @@ from engine.recipes.states.ledger import Entity, Ledger, StepState
 from engine.recipes.states.words import food_words, stem, stems
 
 
-def _percent(part: float, whole: float) -> float:
+def percent(part: float, whole: float) -> float:
     return round(100 * part / max(whole, 1), 1)
 
 
 def precision_recall_f1(right: int, written: int, true: int, prefix: str) -> dict[str, float]:
     scores = {"precision": (right, written), "recall": (right, true), "f1": (2 * right, written + true)}
-    return {prefix + name: _percent(*parts) for name, parts in scores.items()}
+    return {prefix + name: percent(*parts) for name, parts in scores.items()}
 
 
 def same_name(first: str, second: str) -> bool:
@@ -85,7 +85,7 @@ def evaluate_writer(describe: Callable[[Recipe], list[StepState]], recipes: list
     for attribute, prefix in (("location", ""), ("state", "state_")):
         result |= precision_recall_f1(counts[attribute], counts["written"], counts["true"], prefix)
     return result | {
-        "early_captions": _percent(counts["early"], counts["steps"]),
+        "early_captions": percent(counts["early"], counts["steps"]),
         "recipes": len(recipes),
         "steps": counts["steps"],
         "seconds_per_step": round((time.perf_counter() - began) / counts["steps"], 2),

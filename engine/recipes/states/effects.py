@@ -18,6 +18,10 @@ _LEAVES_THE_CUT = ("peeled", "drained", "soaked", "spread")
 # These cling to the solid foods that are stirred with them. Any other mixture takes such foods in.
 _CLINGING = {"sauce", "gravy", "broth", "dressing", "marinade", "glaze", "syrup", "caramel", "paste", "roux", "crumbs"}
 _CLINGING |= {"spice mix", "flour mixture", "egg mixture", "butter mixture", "cream mixture", "puree"}
+_MELTING = ("fat", "cheese", "sweet", "sugar")
+_BLENDED = ("pureed", "mashed", "ground")
+_MADE_BY_BLENDING = {"smoothie": "pureed", "puree": "pureed", "paste": "pureed", "ganache": "melted", "mash": "mashed"}
+_FILM_GRAMS = 3
 _HOSTS = {
     "coating": ("meat", "poultry", "fish", "shellfish", "tofu"),
     "inside": ("bread", "pastry", "pasta"),
@@ -31,6 +35,8 @@ def described(item: Item, words: str, facets: Facets) -> Item:
     # Where a food lies is not a state of the food: browned beef that is put on top is still "browned".
     own = ", ".join(word for word in words.rstrip(EXACTLY).split(", ") if word not in POSITION_WORDS.values())
     changed = item.but(state=own or old.state, form=form, count=facets.count or old.count)
+    if item.mixture and facets.form in _BLENDED:
+        changed = Item(changed.entity, tuple(part.but(form=form) for part in item.parts))
     exactly = words.endswith(EXACTLY) and (facets.doneness != "" or _RAW.search(words) is not None)
     return _cooked(changed, facets.doneness, exactly) if facets.doneness or exactly else changed
 
@@ -38,6 +44,8 @@ def described(item: Item, words: str, facets: Facets) -> Item:
 def _cooked(item: Item, doneness: str, exactly: bool) -> Item:
     further = exactly or _COOKED_SO_FAR.get(doneness, 0) >= _COOKED_SO_FAR.get(item.entity.doneness, 0)
     entity = replace(item.entity, doneness=doneness) if further else item.entity
+    if doneness == "melted" and item.food and item.food.group in _MELTING and not item.mixture:
+        entity = replace(entity, form="melted")  # It stays melted whatever is done to it next.
     return Item(entity, tuple(_cooked(part, doneness, exactly) for part in item.parts))
 
 
@@ -61,6 +69,15 @@ def halved(item: Item) -> Item:
     entity = item.entity
     half = replace(entity, grams=entity.grams and entity.grams / 2, count=entity.count and max(entity.count / 2, 1))
     return Item(half, tuple(map(halved, item.parts)))
+
+
+def fried_in(item: Item, around: Sequence[Item]) -> Item:
+    """Cooked food that is lifted out of a pan takes a film of the pan's fat with it."""
+    fats = [each for each in around if each.food and each.food.group in ("oil", "fat") and not each.parts]
+    if not (item.is_solid and item.entity.doneness):
+        return item
+    film = [fat.but(position="coating", count=None, grams=_FILM_GRAMS) for fat in fats]
+    return Item(item.entity, _without_name([*item.parts, *film], item.name))
 
 
 def stirred(items: Sequence[Item]) -> tuple[Item, ...]:
@@ -113,6 +130,8 @@ def made_into(items: Sequence[Item], name: str) -> Item:
     layers = [item for item in items if kind == "shaped" and item.entity.position in ("top", "beside", *ATTACHED)]
     body = [item for item in items if item not in layers or len(layers) == len(items)]
     parts = [*_as_parts(body, name, blends=kind != "pieces"), *(item for item in items if item not in body)]
+    if mixture and mixture.name in _MADE_BY_BLENDING:
+        parts = [part.but(form=_MADE_BY_BLENDING[mixture.name]) for part in parts]
     # A dough that is shaped into cookies is as raw, or as baked, as it was.
     main = max(items, key=lambda item: item.grams, default=None)
     doneness = main.entity.doneness if main and main.mixture and kind == "shaped" else ""
@@ -123,14 +142,18 @@ def _as_parts(items: Sequence[Item], name: str, blends: bool) -> tuple[Item, ...
     """Earlier mixtures dissolve into their ingredients, but meatballs stay meatballs in a stew."""
     parts: list[Item] = []
     for item in items:
-        dissolves = item.mixture is not None and (blends or not item.is_solid)
-        parts += _as_parts(item.parts, name, blends) if dissolves else [item.but(position="mixed")]
+        stays_inside = item.entity.position == "inside"
+        dissolves = item.mixture is not None and not stays_inside and (blends or not item.is_solid)
+        parts += (
+            _as_parts(item.parts, name, blends) if dissolves else [item if stays_inside else item.but(position="mixed")]
+        )
     return _without_name(parts, name)
 
 
 def _without_name(items: Sequence[Item], name: str) -> tuple[Item, ...]:
     """Parts refer to their whole by its name, so a part of that same name merges into the whole."""
-    key, parts = stems(name), []
+    key = stems(name)
+    parts: list[Item] = []
     for item in items:
         within = _without_name(item.parts, name)
         parts += within if item.key == key else [Item(item.entity, within)]

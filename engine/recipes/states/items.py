@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from engine.recipes.states.lexicon import Food, Mixture, find_food, find_mixture
+from engine.recipes.states.lexicon import Food, Mixture, find_food, find_foods, find_mixture
 from engine.recipes.states.words import stems
 
 JUST_ADDED = "added"
@@ -15,6 +15,16 @@ _FORMLESS_SHAPES = {"powder", "crystal", "liquid", "paste", "flake"}
 _FORMLESS_GROUPS = {"spice", "fat", "oil", "leavening", "sugar", "flour", "egg", "dairy", "syrup"}
 _food_called = lru_cache(maxsize=4096)(find_food)
 _mixture_called = lru_cache(maxsize=1024)(find_mixture)
+
+
+@lru_cache(maxsize=4096)
+def _shortened(name: str) -> str:
+    food = _food_called(name)
+    if food and food.group in ("flour", "fat", "sugar", "spice") and food.name in name:
+        return food.name
+    found = find_foods(name)
+    # Words before the food that name another food matter, as in "lemon curd" or "beef stock".
+    return name[found[0].start :] if found and found[-1].food is food else name
 
 
 @dataclass(frozen=True)
@@ -55,6 +65,11 @@ class Item:
     def food(self) -> Food | None:
         return _food_called(self.name)
 
+    @property
+    def short_name(self) -> str:
+        """As a cook would say it: "cheddar" for "extra sharp cheddar"."""
+        return self.name if self.mixture else _shortened(self.name)
+
     @cached_property
     def mixture(self) -> Mixture | None:
         """What it was made into. None for a single food, even one with a coating or a filling."""
@@ -67,6 +82,8 @@ class Item:
         """Whether it keeps a shape of its own, so that it can be coated, or lifted out of a pan."""
         if self.mixture:
             return self.mixture.kind in ("shaped", "assembled")
+        if self.entity.form in ("melted", "pureed", "juiced"):
+            return False
         return not self.food or not (self.food.shape in _FORMLESS_SHAPES or self.food.group in _FORMLESS_GROUPS)
 
     @cached_property

@@ -176,6 +176,8 @@ class Ledger:
             ]
         if place is None:
             return changed
+        if source.name and place != change.place:
+            changed = [effects.fried_in(item, self.places[place]) for item in changed]
         if source.share == PARTLY and place != change.place:
             self._swap(place, picked, map(effects.halved, picked))
             changed = list(map(effects.halved, changed))
@@ -249,7 +251,7 @@ class Ledger:
     def _renamed_as(self, item: Item, name: str) -> Item:
         if not name:
             return item
-        self._renamed_foods = self._renamed_foods | {item.name: name}
+        self._renamed_foods = self._renamed_foods | dict.fromkeys((item.name, item.short_name), name)
         return item.but(name=name)
 
 

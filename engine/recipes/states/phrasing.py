@@ -1,17 +1,20 @@
-"""How a caption words one item: "four eggs", "golden diced onion", "smooth pale batter"."""
+"""How a caption words one item: "four eggs", "golden diced onion", "pale yellow batter"."""
 
 from collections.abc import Sequence
 
 from engine.recipes.states.items import Item, walk
 
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_COUNTED_GROUPS = ("egg",)
-_SAVOURY_SOLIDS = ("vegetable", "meat", "poultry", "nut")
+_ROASTED_GROUPS = ("vegetable", "meat", "poultry", "nut")
 _PIECES = ("wedges", "chunks", "strips")
-# The forms that can be seen in something that has no pieces.
-_SOFT_FORMS = {"cracked", "beaten", "whipped", "creamed", "kneaded", "risen", "rolled", "shaped", "pureed", "mashed"}
-_FORM_WORDS = {"rolled": "rolled-out", "spread": "", "juiced": "squeezed", "soaked": "", "cracked": ""}
-_MASS_MIXTURES = ("ice cream", "dough", "pastry", "bread")
+_CUTS = {"peeled", "halved", "sliced", "diced", "chopped", "minced", "shredded", "grated", "crumbled", "mashed"}
+_CUTS |= {"pureed", "ground", "flattened", "drained", *_PIECES}
+# What can be seen to have been done to a food with no pieces, by its group, and to a soft mixture.
+_WORKED = {"egg": ("beaten", "whipped"), "fat": ("creamed", "diced"), "dairy": ("whipped",), "liquid": ("whipped",)}
+_WORKED |= {"pastry": ("rolled",), "cheese": ("beaten",)}
+_WORKED_MIXTURE = ("whipped", "kneaded", "risen", "rolled", "shaped", "pureed", "mashed", "flattened", "sliced")
+_FORM_WORDS = {"rolled": "rolled-out", "pureed": "puréed"}
+_BATHS = ("sauce", "gravy", "broth", "marinade", "syrup", "soup", "dressing")
 
 
 def listed(phrases: Sequence[str]) -> str:
@@ -22,57 +25,69 @@ def is_seasoning(item: Item) -> bool:
     """Salt, spices, raising agents, oil and small splashes change a picture little."""
     if item.mixture:
         return item.mixture.name == "spice mix"
-    return item.food is not None and (
-        item.food.group in ("spice", "leavening", "oil") or (not item.is_solid and item.grams < 12)
-    )
+    is_splash = not item.is_solid and item.grams < 12
+    return item.food is not None and (item.food.group in ("spice", "leavening", "oil") or is_splash)
 
 
 def is_liquid(item: Item) -> bool:
     """Whether solid foods can be said to lie in it."""
     if item.mixture:
-        return item.mixture.name in ("sauce", "gravy", "broth", "marinade", "syrup", "soup", "dressing")
-    if item.food and item.food.group == "oil":
-        return item.grams > 150
-    return (
-        item.food is not None
-        and item.food.group in ("liquid", "sauce")
-        and item.food.shape == "liquid"
-        and item.grams >= 100
-    )
+        return item.mixture.name in _BATHS
+    food = item.food
+    if food and food.group in ("liquid", "sauce") and food.shape == "liquid":
+        return item.grams >= 100 or item.entity.grams is None
+    return food is not None and food.group == "oil" and item.grams > 150
 
 
-def noun_phrase(item: Item, bare: bool = False) -> str:
-    """``bare`` leaves out the state, for the second of two foods that share it."""
-    if bare:
-        return item.name
-    entity, group = item.entity, item.food.group if item.food and not item.mixture else ""
-    form = entity.form if item.is_solid or entity.form in _SOFT_FORMS else ""
-    if item.mixture and item.is_solid and form in (*_SOFT_FORMS, *_PIECES):
-        form = "sliced" if form in _PIECES else form if form in ("risen", "shaped") and not entity.doneness else ""
-    name = f"{form} of {item.name}" if form in _PIECES else item.name
-    adjectives = [_doneness(item, group), "" if form in _PIECES else _FORM_WORDS.get(form, form)]
-    if group in _COUNTED_GROUPS and form in ("", "cracked") and entity.count in range(2, 11) and name.endswith("s"):
-        adjectives.insert(0, _NUMBERS[int(entity.count or 0) - 2])
-    return " ".join([*(word for word in adjectives if word and word[:4] not in item.name), name])
+def noun_phrase(item: Item, doneness: bool = True, terse: bool = False) -> str:
+    """A ``terse`` phrase gives the doneness or else the form, and not both."""
+    name, form = item.short_name, _form(item)
+    if item.entity.form == "juiced" and "juice" not in name and not item.mixture:
+        return f"{item.food.name if item.food else name} juice"
+    done = _doneness(item) if doneness else ""
+    form = "" if (done and terse) or (form == "drained" and terse) else form
+    adjectives = [done, "" if form in _PIECES else _FORM_WORDS.get(form, form)]
+    if _group(item) == "egg" and not form and item.entity.count in range(2, 11) and name.endswith("s"):
+        adjectives.insert(0, _NUMBERS[int(item.entity.count or 0) - 2])
+    # "Mashed" would be said twice of mash, and so would "sliced" of bread slices.
+    said = [word for word in adjectives if word and word[:4] not in name]
+    return " ".join([*said, f"{form} of {name}" if form in _PIECES and form not in name else name])
 
 
-def _doneness(item: Item, group: str) -> str:
-    doneness = item.entity.doneness
-    if not doneness:
-        is_raw = item.mixture and item.is_solid and any(p.food and p.food.group == "flour" for p in walk(item.parts))
-        return "uncooked" if is_raw and not any(part.entity.doneness == "baked" for part in walk(item.parts)) else ""
+def _group(item: Item) -> str:
+    return item.food.group if item.food and not item.mixture else ""
+
+
+def _form(item: Item) -> str:
+    form = item.entity.form
+    if item.mixture and item.is_solid:
+        is_cut = form in ("sliced", *_PIECES) and not item.name.endswith("s")
+        return "sliced" if is_cut else form if form == "risen" and not item.entity.doneness else ""
+    if item.mixture:
+        return form if form in _WORKED_MIXTURE else ""
+    return form if form in _WORKED.get(_group(item), ()) or (form in _CUTS and item.is_solid) else ""
+
+
+def _doneness(item: Item) -> str:
+    doneness, group = item.entity.doneness, _group(item)
+    if item.mixture and item.is_solid and doneness in ("", "chilled"):
+        parts = list(walk(item.parts))
+        if any(_group(part) == "flour" and part.entity.doneness in ("", "chilled") for part in parts):
+            return "uncooked"
     if doneness in ("simmering", "thickened"):
-        return "" if item.is_solid or is_seasoning(item) else doneness
-    if doneness == "melted":
-        return doneness if group in ("fat", "cheese", "sweet", "sugar") else ""
+        return "" if item.is_solid or is_seasoning(item) or group in ("flour", "fat", "sugar", "egg") else doneness
+    if item.mixture:
+        is_soft_and_cooked = not item.is_solid and doneness in ("cooked", "softened") and item.mixture.kind == "pieces"
+        return "" if doneness in ("melted", "hot", "softened") or is_soft_and_cooked else doneness
+    if item.entity.form == "melted" or (group in ("fat", "cheese") and doneness in ("hot", "baked", "cooked")):
+        return "melted" if group in ("fat", "cheese", "sweet", "sugar") else ""
     if doneness == "hot":
-        return doneness if group in ("oil", "liquid") else "melted" if group == "fat" else ""
-    if doneness == "chilled":
-        return doneness if item.mixture else ""
-    if not (item.is_solid or item.mixture):
-        return {"fat": "melted", "egg": "cooked"}.get(group, "") if doneness != "frozen" else ""
-    if group == "cheese":
-        return "melted" if doneness in ("baked", "cooked") else doneness
+        return doneness if group in ("oil", "liquid") else ""
+    if not item.is_solid:
+        is_heated = doneness not in ("", "chilled", "frozen", "softened")
+        return {"fat": "melted", "egg": "cooked", "oil": "hot"}.get(group, "") if is_heated else ""
     if doneness == "softened":
         return "wilted" if group == "leafy" else doneness if group in ("vegetable", "fruit") else ""
-    return "" if group == "herb" else "roasted" if doneness == "baked" and group in _SAVOURY_SOLIDS else doneness
+    if group == "herb" or doneness in ("chilled", "melted"):
+        return ""
+    return "roasted" if doneness == "baked" and group in _ROASTED_GROUPS else doneness

@@ -76,10 +76,10 @@ def test_the_ingredient_line_gives_the_form_the_count_and_the_weight():
     assert (eggs.count, onions.form, onions.grams, sugar.grams, more.grams) == (4, "diced", 200, 50, 100)
 
 
-def test_a_coating_moves_with_its_food_and_the_oil_stays_behind():
+def test_a_coating_moves_with_its_food_and_most_of_the_oil_stays_behind():
     state = after("board: chicken + paprika (coating)\npan: oil (hot)\npan: [board] (golden)\nplate: chicken\n> Done.")
-    assert tree(state.in_view()) == [("chicken", ["paprika"])]
-    assert places(state)["oil"] == "pan"
+    assert tree(state.in_view()) == [("chicken", ["paprika", "oil"])]
+    assert [entity.name for entity in state.entities if entity.location == "pan"] == ["oil"]
 
 
 def test_browned_food_stays_browned_when_it_simmers():

@@ -55,6 +55,11 @@ class Kitchen:
     def mixtures(self) -> list[tuple[str, Item]]:
         return [(place, item) for place in self.places for item in self.ledger.places.get(place, ()) if item.mixture]
 
+    @cached_property
+    def sources(self) -> list[Source]:
+        """What a move can take, other than supplies: the contents of each place, then each mixture."""
+        return [*(Source(place=place) for place in self.places), *(Source(i.name, at) for at, i in self.mixtures)]
+
     def after(self, move: Move, action: int) -> Self | None:
         """None if the move is impossible, because it would leave its place empty or has nothing to discard."""
         ledger, changes = self.ledger.copy(), self._changes(move, action)
@@ -85,6 +90,9 @@ class Kitchen:
         if move.place == DISCARDED:
             return [Change(DISCARDED, arriving)] if arriving else []
         position = move.position if arriving or move.position in ("mixed", "coating") else ""
+        if not move.mixture and arriving and position == "mixed" and move.form in _MIXTURE_FORMS:
+            stirring = Change(move.place, arriving, state=_state("", "", position))
+            return [stirring, Change(move.place, everything, state=_state(move.form, move.doneness, ""))]
         if not move.mixture:
             state = _state(move.form, move.doneness, position)
             return [Change(move.place, arriving or everything, state=state)]

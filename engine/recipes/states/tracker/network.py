@@ -15,6 +15,8 @@ TARGETS = 3
 """A decision's targets are those three, and then its rows. Only the rows of places can be chosen."""
 SHARES = 4
 """A row is left alone, or all of it is taken, or a fresh portion, or a part."""
+# The features start from nothing, so they need to learn faster than the pretrained encoder does.
+_FEATURE_GAIN = 5
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ class TextEncoder(nn.Module):
         layer = nn.TransformerEncoderLayer(
             width, config.encoder_heads, config.encoder_hidden, 0.1, "gelu", 1e-12, batch_first=True
         )
+        layer.self_attn.dropout = 0  # With it, PyTorch cannot use its fused attention on a CPU.
         self.layers = nn.TransformerEncoder(layer, config.encoder_layers, enable_nested_tensor=False)
 
     def forward(self, tokens: Tensor, padding: Tensor) -> Tensor:
@@ -75,7 +78,7 @@ class TrackerNetwork(nn.Module):
         self.encoder = TextEncoder(config)
         self.roles = nn.Linear(config.encoder_width, len(Kind) * SPANS * width)
         self.features = nn.EmbeddingBag(FEATURE_BUCKETS, width, mode="sum", padding_idx=0)
-        nn.init.normal_(self.features.weight, std=0.05)
+        nn.init.normal_(self.features.weight, std=0.015)
         self.from_action = nn.Linear(width, 2 * width)
         self.dropout = nn.Dropout(0.1)
         layer = nn.TransformerEncoderLayer(
@@ -107,7 +110,7 @@ class TrackerNetwork(nn.Module):
         mean = 1 / (last - first).clamp(min=1)
         weights = torch.cat([mean, -mean], -1).flatten(0, 1)
         said = nn.functional.embedding_bag(ends.flatten(0, 1), text, mode="sum", per_sample_weights=weights)
-        rows = (said + self.features(decisions.features.flatten(0, 1))).unflatten(0, kinds.shape)
+        rows = (said + _FEATURE_GAIN * self.features(decisions.features.flatten(0, 1))).unflatten(0, kinds.shape)
         scale, shift = self.from_action(rows[:, :1]).chunk(2, -1)
         rows = self.layers(self.dropout(rows * (1 + scale.tanh()) + shift), src_key_padding_mask=kinds < 0)
         places = self.place_targets(rows)[..., 0].masked_fill(kinds != Kind.PLACE, -torch.inf)

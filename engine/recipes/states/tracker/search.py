@@ -142,12 +142,11 @@ def _move(kitchen: Kitchen, target: int, taken: list[int], said: dict[str, str])
         place = kitchen.ledger.new_place(said["vessel"])
     else:
         place = DISCARDED if target == DISCARD else kitchen.places[target - TARGETS - 1]
-    held = [Source(place=name) for name in kitchen.places] + [Source(item.name, at) for at, item in kitchen.mixtures]
     shares = [SHARE_WORDS[share] for share in taken]
     sources = tuple(
         replace(source, share=share and PARTLY)
-        for source, share in zip(held, shares, strict=False)
+        for source, share in zip(kitchen.sources, shares, strict=False)
         if share is not None and source.place in kitchen.ledger.places and source != Source(place=place)
     )
-    supplies = {at: share for at, share in enumerate(shares[len(held) :]) if share is not None}
+    supplies = {at: share for at, share in enumerate(shares[len(kitchen.sources) :]) if share is not None}
     return Move(place, supplies, sources, said["form"], said["doneness"], said["position"], said["mixture"])

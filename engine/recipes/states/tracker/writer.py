@@ -11,11 +11,10 @@ from tokenizers import Tokenizer
 from engine import checkpoint
 from engine.recipes.recipe import Recipe
 from engine.recipes.states.actions import check_english
-from engine.recipes.states.captions import captioned
 from engine.recipes.states.ledger import Ledger, StepState
-from engine.recipes.states.notation import Change
 from engine.recipes.states.tracker import conservation
 from engine.recipes.states.tracker.network import TrackerConfig, TrackerNetwork
+from engine.recipes.states.tracker.notes import step_states
 from engine.recipes.states.tracker.reading import Reading
 from engine.recipes.states.tracker.search import Search, SearchConfig
 from engine.recipes.states.tracker.tensors import TokenisedText
@@ -52,10 +51,4 @@ class Tracker:
         with torch.inference_mode():
             text = TokenisedText(reading, self._tokenizer, self._network.config.positions)
             path = Search(self._network, self._search, reading, text).best(written)
-        changes: list[list[Change]] = [[] for _ in recipe.steps]
-        for action, made in path.moves():
-            changes[reading.actions[action].step] += made
-        doubts = list(conservation.doubts(path.kitchen))
-        for index in range(len(done), len(recipe.steps)):
-            note = captioned(ledger, changes[index], tuple(doubt for step, doubt in doubts if step == index))
-            yield ledger.record(recipe.steps[index], str(note))
+        yield from step_states(reading, ledger, path.moves(), list(conservation.doubts(path.kitchen)), len(done))
