@@ -78,7 +78,8 @@ class Recipe:
         tidy["title"] = tidy["title"] or None
         # A group lasts until the next one begins, as it does on a printed card.
         listed = list(zip_longest(self.ingredients, self.ingredient_groups, fillvalue=""))
-        groups = accumulate((one_line(group) for _, group in listed), lambda last, group: group or last)
+        named = [one_line(group) for _, group in listed]
+        groups = accumulate(named, lambda last, group: group or last)
         kept = [group for (item, _), group in zip(listed, groups, strict=True) if one_line(item)]
         tidy["ingredient_groups"] = kept if any(kept) else []
         for name in ("steps", "ingredients", "notes"):

@@ -17,7 +17,8 @@ _WRITTEN_DURATION = re.compile(
 
 def readable_duration(text: str) -> str:
     """Turn "PT1H30M" or a number of minutes into words. Zero gives "", and any other text stays as it is."""
-    parts = _ISO_DURATION.fullmatch(f"PT{text}M" if text.isdecimal() else text.upper())
+    is_minutes = text.isdecimal() and len(text) < 7
+    parts = _ISO_DURATION.fullmatch("PT{}H{}M".format(*divmod(int(text), 60)) if is_minutes else text.upper())
     if not parts:
         return text
     words = []
@@ -56,6 +57,16 @@ def card_properties(recipe: Recipe) -> dict[str, Any]:
         "hasPart": [{"@type": "HowToTip", "text": note} for note in recipe.notes],
     }
     return {name: value for name, value in properties.items() if value} | {"recipeIngredient": ingredients}
+
+
+def readable_nutrition(properties: dict[str, Any]) -> str:
+    """Turn a NutritionInformation into "calories: 200; saturated fat: 3 g"."""
+    entries = []
+    for name, amount in properties.items():
+        if type(amount) in (str, int, float) and amount != "" and name not in ("@type", "@context", "id", "source"):
+            words = re.sub(r"(?=[A-Z])|_", " ", name).lower().removesuffix(" content")
+            entries.append(f"{words}: {amount}".removeprefix("description: "))
+    return "; ".join(entries)
 
 
 def _nutrition(text: str) -> dict[str, str]:

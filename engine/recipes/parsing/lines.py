@@ -49,7 +49,8 @@ class Line:
 
 
 def read_lines(raw_lines: list[str]) -> list[Line]:
-    parsed = [(read_line(raw), not raw.strip()) for raw in separate(raw_lines)]
+    raw_lines = list(separate(raw_lines))
+    parsed = list(zip(read_listed(raw_lines), (not raw.strip() for raw in raw_lines), strict=True))
     is_bare_list = not any(heading_of(line.text) for line, _ in parsed)
     lines: list[Line] = []
     gap = fact = among_steps = has_capitals = False
@@ -77,12 +78,24 @@ def read_lines(raw_lines: list[str]) -> list[Line]:
     return _attach_lone_numbers(lines)
 
 
+def read_listed(raw_lines: list[str]) -> list[Line]:
+    """Read each line. The numbers of "15-Minute Noodles" and "2 Add salt" are step numbers only in a sequence."""
+    lines = [_read_line(raw) for raw in raw_lines]
+    numbered = [(line, line.number) for line in lines if line.number is not None]
+    for index, (line, number) in enumerate(numbered):
+        follows = index > 0 and numbered[index - 1][1] == number - 1
+        leads = index + 1 < len(numbered) and numbered[index + 1][1] == number + 1
+        if re.fullmatch(r"\d+[- ]", line.marker) and not (follows or leads):
+            line.text, line.number, line.marker = line.marker + line.text, None, ""
+    return lines
+
+
 def _is_caption(line: Line, previous: Line) -> bool:
     is_plain = not (line.is_marked or line.heading or is_instruction(line.text) or ends_sentence(line.text))
     return is_plain and ends_sentence(previous.text)
 
 
-def read_line(raw: str) -> Line:
+def _read_line(raw: str) -> Line:
     indent = len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
     text = " ".join(raw.split())
     if text.startswith("|") or (text.count(" | ") and text.endswith("|")):
@@ -94,6 +107,8 @@ def read_line(raw: str) -> Line:
     text = _TRAILING.sub("", text[::-1])[::-1] or text * (not text.startswith("#"))
     bullet = _BULLET.match(text)
     text = text[bullet.end() :] if bullet else text
+    if label := re.fullmatch(r"(?:\[|[-=]{2,} ?)([^\W\d][^\[\]:=]{1,40}?)(?::?\]| ?[-=]{2,})", text):
+        text = f"{label[1]}:"
     if not level and _EMPHASIS.fullmatch(_NUMBER.sub("", text, count=1) if _NUMBER.match(text) else text):
         level = BOLD
     line = Line(without_markdown(text), bullet=bool(bullet), indent=indent, level=level)
@@ -139,7 +154,7 @@ def _split_heading(line: Line) -> list[Line]:
         return []
     if heading not in (Heading.INGREDIENTS, Heading.STEPS):  # "Tip: ..." may have more steps after it.
         return [line]
-    content = [] if is_card_fact(rest.strip()) or is_furniture(rest) else [read_line(rest.strip())]
+    content = [] if is_card_fact(rest.strip()) or is_furniture(rest) else [_read_line(rest.strip())]
     return [replace(line, text=label, heading=heading), *content]
 
 

@@ -5,8 +5,10 @@ from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
-from engine.recipes.parsing.lines import Line
-from engine.recipes.parsing.phrases import is_plea, is_remark, is_small_talk
+from engine.recipes.parsing.lines import Line, read_lines, read_listed
+from engine.recipes.parsing.markup import checked_plain_text, plain_characters
+from engine.recipes.parsing.phrases import Heading, heading_of, is_plea, is_remark, is_small_talk
+from engine.recipes.parsing.reflow import reflow
 from engine.recipes.parsing.wording import (
     ends_sentence,
     has_amount,
@@ -17,7 +19,7 @@ from engine.recipes.parsing.wording import (
 )
 from engine.recipes.recipe import MAX_STEP_CHARACTERS
 
-_PART_NAME = re.compile(
+PART_NAME = re.compile(
     r"(?:for (?:the )?|to (?:make|serve|finish|assemble|garnish)\b|pour l[ae]s? |für d\w+ |para (?:el|la|o|a) "
     r"|per (?:il|la) |voor (?:de|het) )[^,.:\d]{0,40}:?"
     r"|dressing|sauce|toppings?|filling|dough|crust|base|marinade|frosting|icing|batter|salad|assembly",
@@ -37,7 +39,7 @@ _THEN = re.compile(r"(?:[,;] (?:and )?| and )(?=(?:then|next|finally|after that)
 def is_subheading(line: Line) -> bool:
     if line.number is not None or len(line.text) > 60 or ends_sentence(line.text):
         return False
-    if line.text.endswith(":") or (_PART_NAME.fullmatch(line.text) and not is_instruction(line.text)):
+    if line.text.endswith(":") or (PART_NAME.fullmatch(line.text) and not is_instruction(line.text)):
         return True
     return bool(line.level) and not line.bullet and not has_amount(line.text)
 
@@ -57,28 +59,82 @@ def split_list(text: str) -> list[str]:
     return [", ".join(item) for item in items]
 
 
+def read_ingredients(text: str) -> list[str]:
+    """The ingredients of a text that is known to hold nothing else."""
+    return ingredients_of([line for line in _section_lines("Ingredients", text) if not line.heading])
+
+
+def read_method(text: str, notes: list[str]) -> list[str]:
+    """The steps of a text that is known to be a method. Its notes are added to ``notes``."""
+    lines = _section_lines("Method", text)
+    end = next((index for index, line in enumerate(lines) if index > 1 and line.heading is Heading.NOTES), len(lines))
+    notes += [line.text for line in lines[end + 1 :]]
+    return steps_of([line for line in lines[:end] if not line.heading], notes)
+
+
+def _section_lines(heading: str, text: str) -> list[Line]:
+    return reflow(read_lines([heading, *checked_plain_text(text).split("\n")]))
+
+
 def ingredients_of(lines: list[Line]) -> list[str]:
+    """The ingredients, with a label such as "For the sauce:" before each group."""
     is_marked = sum(line.is_marked for line in lines) > len(lines) / 3
-    is_shouted = sum(line.text.isupper() for line in lines) > len(lines) / 2
-    items: list[list[str]] = []
+    items: list[str] = []
     for line in lines:
-        is_label = line.text.isupper() and not is_shouted and not line.is_marked and len(line.text) > 3
-        if is_subheading(line) or is_remark(line.text) or (is_label and not has_amount(line.text)):
+        if is_subheading(line):
+            items.append(f"{line.text.rstrip(': ')}:")
+        elif is_remark(line.text) or not line.text:
             continue
-        if line.is_marked or (has_amount(line.text) and not (is_marked and line.indent)):
-            items.append([line.text])
+        elif line.is_marked or (has_amount(line.text) and not (is_marked and line.indent)):
+            items.append(line.text)
         elif items and is_marked and not line.after_gap and (line.indent or line.text[:1].islower()):
-            items[-1].append(line.text)
-        elif not is_marked and not is_small_talk(line.text):
-            items.append([line.text])
-    texts = [" ".join(item) for item in items if item[0]]
+            items[-1] += f" {line.text}"
+        elif not is_small_talk(line.text) and (not is_marked or line.text.isupper()):
+            items.append(line.text)
+    texts = [text for text in items if not text.endswith(":")]
     if len(texts) == 1 or (not is_marked and all(text.count(",") > 1 for text in texts)):
-        return [item for text in texts for item in split_list(text)]
-    return texts
+        return [item for text in items for item in split_list(text)]
+    return items
 
 
-def steps_of(lines: list[Line]) -> list[str]:
-    lines = _without_ending(_without_captions(lines))
+def ingredient_fields(items: list[str]) -> dict[str, list[str]]:
+    """Sort a list into the ingredients, and the labels that name their groups."""
+    is_shouted = sum(item.isupper() for item in items) > len(items) / 2
+    ingredients, groups, group = [], [], ""
+    for item, following in pairwise([*filter(None, map(str.strip, items)), ""]):
+        is_loud = item.isupper() and not is_shouted and len(item) > 3
+        is_label = following and (is_loud or re.fullmatch(r"\[.*\]|for the [^,\d]{1,40}", item, re.I))
+        if (is_label or item.endswith(":")) and not has_amount(re.sub(r"(?i)\b(?:for|to|optional)\b", "", item)):
+            group = item.strip("[]: ")
+        else:
+            # WP Recipe Maker puts a second pair of brackets round an ingredient's note.
+            ingredients.append(re.sub(r"\(\(([^()]*)\)\)", r"(\1)", item).replace("(, ", "("))
+            groups.append(group)
+    return {"ingredients": ingredients, "ingredient_groups": groups}
+
+
+def listed_steps(texts: list[str], notes: list[str]) -> list[str]:
+    """The steps of a ready-made list, without its numbers and part labels. Its notes are added to ``notes``."""
+    texts = [text for text in (" ".join(plain_characters(text).split()) for text in texts) if text]
+    lines = read_listed([text[:MAX_STEP_CHARACTERS] for text in texts])
+    is_punctuated = sum(map(ends_sentence, texts)) > len(texts) / 2
+    steps: list[str] = []
+    for index, (text, (line, following)) in enumerate(zip(texts, pairwise([*lines, Line("")]), strict=True)):
+        if steps and (heading_of(text) is Heading.NOTES or all(map(is_remark, texts[index:]))):
+            notes += texts[index + (not is_remark(text) or text.endswith(":")) :]
+            break
+        if not _names_a_part(line, following, is_punctuated):
+            is_numbered = line.number is not None and line.number <= index + 1 and len(text) <= MAX_STEP_CHARACTERS
+            lead_in = [steps.pop()] if steps and steps[-1].endswith(":") and line.number is None else []
+            steps += filter(None, [" ".join([*lead_in, line.text if is_numbered else text])])
+    return steps
+
+
+def steps_of(lines: list[Line], notes: list[str]) -> list[str]:
+    """The steps in a method's lines. A remark after the last one is added to ``notes``."""
+    kept = _without_ending(_without_captions(lines))
+    notes[:0] = [line.text for line in lines[len(kept) :] if is_remark(line.text) and line not in kept]
+    lines = kept
     is_numbered = any(line.number is not None for line in lines)
     texts = [text for step in _grouped(lines, is_numbered) if (text := _step_text(step))]
     is_one_paragraph = len(texts) == 1

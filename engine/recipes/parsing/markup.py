@@ -4,6 +4,11 @@ import html
 import re
 import unicodedata
 
+from engine.errors import InputError
+
+MAX_PLAIN_CHARACTERS = 200_000
+MAX_LINES = 8000
+
 EMOJI = r"[\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]"
 LINK = re.compile(r"(?:https?://|www\.)\S+|(?<![\w.@-])[\w.-]{1,60}\.(?:com|org|net|co\.uk|be|ly)\b(?:/\S*)?", re.I)
 BLOCK_TAGS = re.compile(r"p|div|li|[uod]l|[bht]r|h[1-6]|table|d[td]|section|article|main|header|blockquote|pre", re.I)
@@ -16,7 +21,7 @@ _PICTURED_NUMBER = re.compile(r"(?:\d\u20e3)+|[①-⑳❶-➓🔟]")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z][a-z\d]{1,30});", re.I)
 _HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b[^<>]*+>.*?(?:</\1>|$)", re.I | re.M | re.S)
 _TAG = re.compile(
-    rf"</?({BLOCK_TAGS.pattern}|[abiu]|em|strong|span|img|su[bp]|font|small|t[dh]|tbody|figure|iframe|ins)"
+    rf"</?({BLOCK_TAGS.pattern}|[abiu]|em|strong|span|img|su[bp]|font|small|t[dh]|tbody|figure|iframe|ins|time|label)"
     r"(?:\s++[\w-]++=[^<>]*+|\s*+/?)>",
     re.I,
 )
@@ -37,6 +42,16 @@ def plain_characters(text: str) -> str:
     text = _STYLED.sub(lambda styled: unicodedata.normalize("NFKC", styled[0]), text)
     text = _PICTURED_NUMBER.sub(_number_on_new_line, text)
     return re.sub(r"\w[\u0300-\u036f]{1,3}", lambda letter: unicodedata.normalize("NFC", letter[0]), text)
+
+
+def checked_plain_text(text: str) -> str:
+    """``plain_characters``, for a text that is short enough for the rules that read prose."""
+    if len(text) <= MAX_PLAIN_CHARACTERS:
+        text = re.sub(r"\n(?:[^\S\n\f]*+\n)++", "\n\n", plain_characters(text))
+    if len(text) > MAX_PLAIN_CHARACTERS or text.count("\n") + text.count("\f") > MAX_LINES:
+        limits = f"{MAX_PLAIN_CHARACTERS:,} characters and {MAX_LINES:,} lines"
+        raise InputError(f"The text is too long: the limit for plain text is {limits}. Paste only the recipe.")
+    return text
 
 
 def without_markdown(line: str) -> str:

@@ -1,18 +1,17 @@
-"""Read a recipe from a saved page: its JSON-LD, else its microdata, else the text that it shows."""
+"""Read a saved page: by recipe-scrapers' rules for its site, else by its recipe data, else by its main text."""
 
-import html
 import re
-from itertools import count
-from typing import Any
+import warnings
+from contextlib import suppress
 
-from bs4 import BeautifulSoup, NavigableString, Tag
+lazy import recipe_scrapers
+lazy import trafilatura
+lazy from lxml.html import HtmlElement, HTMLParser, document_fromstring, tostring
 
 from engine.errors import InputError
-from engine.recipes.parsing.lines import read_line
 from engine.recipes.parsing.markup import BLOCK_TAGS
-from engine.recipes.parsing.plain import read_plain
-from engine.recipes.parsing.structured import find_recipe, load_json
-from engine.recipes.recipe import Recipe
+from engine.recipes.parsing.plain import plain_fields
+from engine.recipes.parsing.structured import Record, load_json, recipe_records, record_fields, without_blanks
 
 MAX_TAGS = 50_000
 MAX_DEPTH = 200
@@ -21,133 +20,132 @@ _PAGE_START = re.compile(
     r"<(?:!doctype|!--|\?xml|html|head|body|meta|script|div|article|section|main|h[1-3]|[uo]l|p|table|span)\b", re.I
 )
 _JSON_LD = re.compile(r"<script\b[^<>]{0,300}?ld\+json[^<>]*+>(.*?)(?:</script|\Z)", re.I | re.S)
-# Every branch may run to the end of the text, so none is tried twice over the same characters.
-_MARKUP = re.compile(
-    r"<!--.*?(?:-->|\Z)|<(script|style|svg|noscript|template|title|textarea)\b.*?(?:</\1\s*+>|\Z)|<[!?][^>]*+>?"
-    r"|<(/?[a-z][\w:-]*+)((?:=\"[^\"]*+\"|[^>])*+)>?|[<&]",
-    re.I | re.S,
-)
-_ATTRIBUTE = re.compile(
-    r"\s(class|id|itemprop|itemtype|property|typeof|content)=(?:\"([^\"]*)\"|'([^']*)'|([^\s\"']+))", re.I
-)
-_VOID_TAGS = ("br", "hr", "img", "input", "meta", "link", "source", "wbr", "area", "col", "embed", "track")
-_CLOSED_BY_SIBLING = ("p", "li", "td", "tr", "dd", "dt", "option")
-_UNSEEN_TAGS = frozenset(["nav", "footer", "aside", "button", "select", "figcaption"])
-_UNSEEN_NAMES = re.compile(r"(?:comments?(?:-area|-list)?|sidebar|ads?|advert\w*|share|breadcrumbs?|sr-only|related)")
-_PROPERTIES = {
-    "recipeInstructions": {"recipeinstructions", "instructions", "instruction", "e-instructions"},
-    "recipeIngredient": {"recipeingredient", "ingredients", "ingredient", "p-ingredient"},
-    "name": {"name", "fn", "p-name"},
-    "description": {"description", "summary", "p-summary"},
-}
-
-
-class _Soup(BeautifulSoup):
-    """Closes list items as browsers do, and refuses the deep nesting that takes quadratic time."""
-
-    def handle_starttag(self, name: str, *args: Any, **kwargs: Any) -> Tag | None:
-        if name in _CLOSED_BY_SIBLING and self.tagStack[-1].name == name:
-            self.handle_endtag(name)
-        if len(self.tagStack) > MAX_DEPTH:
-            raise InputError("Its tags are nested too deeply.")
-        return super().handle_starttag(name, *args, **kwargs)
+_SCOPES = "//*[contains(@itemtype, 'Recipe') or contains(@typeof, 'Recipe') or contains(@class, 'hrecipe')]"
+_HRECIPE = {"fn": "name", "ingredient": "ingredients", "instructions": "recipeInstructions", "summary": "description"}
+_SITE_FACTS = ("title", "description", "author", "yields", "prep_time", "cook_time", "total_time", "notes")
+_ADVICE = "Copy the recipe's text and paste that instead."
 
 
 def is_page(text: str) -> bool:
     return bool(_PAGE_START.match(text) or _JSON_LD.search(text) or re.search(r"<(?:html|body)\b", text[:2000], re.I))
 
 
-def read_page(text: str) -> Recipe:
-    fault = None
-    for script in _JSON_LD.finditer(text):
+def page_fields(text: str) -> Record:
+    page = _parsed(text)
+    html, names = tostring(page, encoding="unicode"), _names(page)
+    data, fault = [], None
+    for script in _JSON_LD.findall(text):
         try:
-            if recipe := find_recipe(load_json(re.sub(r"\A[^{\[]*", "", script[1]))):
-                return recipe
+            data.append(load_json(re.sub(r"\A[^{\[]*", "", script)))
         except InputError as error:
             fault = error  # The page may still show what its data gets wrong.
-    try:
-        soup = _Soup(f"<body>{_simplified(text)}", "html.parser")
-        return _marked_up_recipe(soup) or read_plain(_shown_text(soup))
-    except InputError as error:
-        raise fault or InputError(
-            f"No recipe could be read from this page. Copy the recipe's text and paste that instead. ({error})"
-        ) from error
+    _lay_out(page)
+    fields = _own_recipe(recipe_records(data), names)
+    if not fields.keys() >= {"steps", "ingredients"}:
+        fields = _own_recipe([_marked_up(scope) for scope in page.xpath(_SCOPES)[:10]], names) | fields
+    with warnings.catch_warnings(action="ignore"):  # Both libraries warn of things that a user cannot act on.
+        fields = _with_site_rules(fields, page, html)
+        fields = _with_shown_text(without_blanks(title=names[0]) | fields, page, html)
+    if "steps" not in fields:
+        raise fault or InputError(f"No recipe could be read from this page. {_ADVICE}")
+    return fields
 
 
-def _simplified(text: str) -> str:
-    """Well-formed tags and nothing else: html.parser takes quadratic time over broken ones."""
-
-    seen = count(1)
-
-    def rewrite(found: re.Match[str]) -> str:
-        if next(seen) > MAX_TAGS:
-            raise InputError(f"It has more than {MAX_TAGS:,} tags.")
-        if found[2] is None:
-            return {"<": "&lt;", "&": "&amp;"}.get(found[0], "")
-        attributes = "".join(
-            f' {name}="{html.escape("".join(value))}"' for name, *value in _ATTRIBUTE.findall(found[3])
-        )
-        is_void = found[2].lower() in _VOID_TAGS
-        return f"<{found[2]}{attributes}{'/' * is_void}>"
-
-    return _MARKUP.sub(rewrite, text)
+def _parsed(text: str) -> HtmlElement:
+    if text.count("<") > 2 * MAX_TAGS:
+        raise InputError(f"This page has more than {MAX_TAGS:,} tags. {_ADVICE}")
+    # The added tag keeps a page of nothing but comments from being an error of lxml's.
+    page = document_fromstring(
+        f"{text}<!-- --><p>".encode(errors="replace"), HTMLParser(encoding="utf-8", huge_tree=True)
+    )
+    if page.xpath("/*" * MAX_DEPTH):
+        raise InputError(f"This page's tags are nested too deeply. {_ADVICE}")
+    return page
 
 
-def _marked_up_recipe(soup: Tag) -> Recipe | None:
-    """Microdata, RDFa and hRecipe all label elements with schema names, in different attributes."""
-    for scope in soup.find_all(True):
-        is_microformat = not {"hrecipe", "h-recipe"}.isdisjoint(_labels(scope, "class"))
-        if is_microformat or "recipe" in _labels(scope, "itemtype", "typeof"):
-            record: dict[str, list[str]] = {}
-            _collect(scope, ("class",) if is_microformat else ("itemprop", "property"), record)
-            return find_recipe(record)
-    return None
+def _names(page: HtmlElement) -> list[str]:
+    """What the page calls itself, best first. A heading that its title repeats is not the site's logo."""
+    given = page.xpath("//meta[@property='og:title']/@content") + page.xpath("//head/title/text()")
+    titles = [re.split(r" [|–—•»-] ", " ".join(title.split()))[0] for title in given]
+    headings = [" ".join(heading.text_content().split()) for heading in page.xpath("//h1")[:10]]
+    names = [name for name in headings if any(name.lower() in title.lower() for title in titles)]
+    return [*filter(None, names + (titles + headings if len(given) > 1 else headings + titles)), ""]
 
 
-def _collect(scope: Tag, attributes: tuple[str, ...], record: dict[str, list[str]]) -> None:
-    for tag in scope.find_all(True, recursive=False):
-        labels = _labels(tag, *attributes)
-        name = next((name for name, aliases in _PROPERTIES.items() if aliases & labels), None)
-        if name:
-            inner = tag.find_all(itemprop="text")
-            texts = [str(part.get("content") or _shown_text(part)) for part in inner or [tag]]
-            is_list = name == "recipeIngredient" and tag.find("li")
-            record.setdefault(name, []).extend(map(_shown_text, tag.find_all("li")) if is_list else texts)
-        elif not _labels(tag, "itemtype", "typeof"):  # An author or a review has its own name.
-            _collect(tag, attributes, record)
+def _lay_out(page: HtmlElement) -> None:
+    """Break the text of the tree into lines as a browser does, keeping each list item and table row on one."""
+    for tag in page.xpath("//script | //style | //title | //svg | //button | //select | //noscript"):
+        tag.drop_tree()
+    for tag in page.iterdescendants("*"):
+        is_in_item = next(tag.iterancestors("li"), None) is not None or tag.xpath("parent::td[count(*) = 1]")
+        is_block = BLOCK_TAGS.fullmatch(tag.tag)
+        gap = "\n" if is_block and (tag.tag == "li" or not is_in_item) else " " * bool(is_block or tag.tag == "td")
+        with suppress(ValueError):  # lxml reads control characters, but does not write them.
+            tag.text = gap + re.sub(r"\s+", "\\g<0>" if tag.tag == "pre" else " ", tag.text or "")
+            tag.tail = gap + re.sub(r"\s+", " ", tag.tail or "")
 
 
-def _labels(tag: Tag, *attributes: str) -> set[str]:
-    values = " ".join(value for name in attributes for value in tag.get_attribute_list(name) if value)
-    return {re.split(r"[/:#]", label)[-1] for label in values.lower().split()}
+def _marked_up(scope: HtmlElement) -> Record:
+    """Microdata, RDFa and hRecipe all label elements with property names, in different attributes."""
+    record: Record = {}
+    for tag in scope.iterdescendants("*"):
+        names = [re.split("[/:]", name)[-1] for name in (tag.get("itemprop") or tag.get("property") or "").split()]
+        names += [_HRECIPE[name] for name in tag.classes if name in _HRECIPE and "hrecipe" in scope.classes]
+        # An author or a review is a scope with a name of its own.
+        if names and not any(scope in inner.iterancestors() for inner in tag.xpath("ancestor::*[@itemtype][1]")):
+            parts = tag.xpath(".//*[@itemprop='text']") or tag.xpath("self::*[@itemtype]//*[@itemprop='name']") or [tag]
+            for part in parts:
+                text = part.get("content") or part.get("datetime") or part.text_content()
+                is_one_line = "ingredient" in names[0].lower() and not part.xpath(".//li | .//br")
+                record.setdefault(names[0], []).append(" ".join(text.split()) if is_one_line else text)
+    return record
 
 
-def _shown_text(parent: Tag) -> str:
-    """What a reader sees, as Markdown."""
-    parts, number = [], 0
-    for child in parent.children:
-        if isinstance(child, NavigableString):
-            parts.append(str(child) if parent.name == "pre" else re.sub(r"\s+", " ", child))
-        elif isinstance(child, Tag) and not _is_unseen(child):
-            text = _shown_text(child)
-            if child.name == "li" and text.strip():
-                number += 1
-                parts.append(_list_item(text, number if parent.name == "ol" else None))
-            elif re.fullmatch(r"h[1-6]", child.name):
-                parts.append(f"\n\n{'#' * int(child.name[1])} {' '.join(text.split())}\n")
-            elif BLOCK_TAGS.fullmatch(child.name):
-                parts.append("\n" if child.name == "br" else f"\n\n{text.strip()}\n\n")
-            else:
-                parts.append(f"{text} " if child.name in ("td", "th", "label") else text)
-    return "".join(parts)
+def _own_recipe(records: list[Record], names: list[str]) -> Record:
+    """Pages carry the data of related recipes too. The page's own is the one that it is named after."""
+
+    def share_named(recipe: Record) -> float:
+        words = re.findall(r"\w+", recipe.get("title", "").lower())
+        return sum(word in " ".join(names).lower() for word in words) / max(1, len(words))
+
+    recipes = [record_fields(record) for record in records]
+    best = max(recipes, key=lambda recipe: (share_named(recipe), len(recipe.get("steps", []))), default={})
+    parts = [recipe for recipe in recipes if recipe.get("title") in (None, best.get("title"))]
+    is_unclear = len(parts) < len(recipes) and share_named(best) < 0.5
+    doubt = {"doubt": "This page holds several recipes, and this one may not be its own."} if is_unclear else {}
+    return {name: value for recipe in [*reversed(parts), best, doubt] for name, value in recipe.items()}
 
 
-def _list_item(text: str, number: int | None) -> str:
-    lines = [line.strip().lstrip("# ") for line in text.split("\n") if line.strip()]
-    marker = f"{number}. " if number and not read_line(lines[0][:40]).marker else "- "
-    # Indented, the paragraphs and lists within an item stay part of it.
-    return f"\n{marker}" + "\n    ".join(lines)
+def _with_site_rules(fields: Record, page: HtmlElement, html: str) -> Record:
+    """recipe-scrapers knows hundreds of sites by their address. It is handed the page, and fetches nothing."""
+    addresses = page.xpath("//link[@rel='canonical']/@href | //meta[@property='og:url']/@content")
+    record: Record = {}
+    # The site may be unknown, and its rules can fail in any way once it changes. What they gave until then is kept.
+    with suppress(Exception):
+        site = recipe_scrapers.scrape_html(html, next(url for url in addresses if url.startswith("http")))
+        for name in (*_SITE_FACTS, "ingredients"):
+            with suppress(Exception):
+                record[name] = getattr(site, name)()
+        with suppress(Exception):
+            record["ingredients"] = [vars(group) for group in site.ingredient_groups()]
+        # Where the rules only repeat the page's data, our own reading of it tells steps from section names.
+        if "steps" not in fields or site.instructions() != site.schema.instructions():
+            record["instructions"] = site.instructions_list()
+    ruled = record_fields(record)
+    if "steps" not in ruled and ruled.get("title") != fields.get("title"):
+        return fields  # The rules took the first record, which is a related recipe.
+    return ruled | fields | {name: ruled[name] for name in ("title", "steps", "ingredients") if name in ruled}
 
 
-def _is_unseen(tag: Tag) -> bool:
-    return tag.name in _UNSEEN_TAGS or any(map(_UNSEEN_NAMES.fullmatch, _labels(tag, "class", "id")))
+def _with_shown_text(fields: Record, page: HtmlElement, html: str) -> Record:
+    """Fill in from the page's main text, and then from all of it: trafilatura often drops an ingredient list."""
+    if fields.keys() >= {"steps", "ingredients"}:
+        return fields
+    for tag in page.xpath("//nav | //footer | //aside | //figcaption"):
+        tag.drop_tree()
+    shown: Record = {}
+    for text in (page.text_content(), trafilatura.extract(html, output_format="markdown", include_comments=False)):
+        with suppress(InputError):
+            shown |= plain_fields(text or "")
+    doubt = "This page has no recipe data, so the steps were picked out of its text."
+    return shown | {"doubt": "" if "steps" in fields else doubt} | fields

@@ -72,7 +72,8 @@ _FURNITURE = re.compile(
     r"|(?:published|updated|posted|last updated|printed)\b.*\d.*|.*affiliate links?.*|home ?[>»/›].*|home|menu|search"
     r"|add (?:all )?(?:\w+ )?to (?:\w+ )?(?:shopping list|grocery list|cart|basket)|(?:get|shop) (?:the )?ingredients"
     r"|i made (?:it|this)|(?:show|see|read) (?:more|less)|(?:de)?select all|watch (?:how|the video).*|log in|sign in"
-    r"|(?:\d+ (?:hours?|hrs?|minutes?|mins?) ?)+|\[(?:image|photo|ad)\b[^\]]*\]|(?:fig\.|figure) \d.*|\W*",
+    r"|(?:\d+ (?:hours?|hrs?|minutes?|mins?) ?)+"
+    r"|\[(?:image|photo|ad)\b[^\]]*\]|(?:image|photo|ad):|(?:fig\.|figure) \d.*|\W*",
     re.I,
 )
 _PHOTO_CREDIT = re.compile(

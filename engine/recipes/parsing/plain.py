@@ -1,53 +1,52 @@
 """Read a recipe from text that people wrote for people."""
 
 import re
+from typing import Any
+
+lazy import yaml
 
 from engine.errors import InputError
-from engine.recipes.parsing.lines import Line, read_lines
+from engine.recipes.parsing.card import card_facts
+from engine.recipes.parsing.lines import read_lines
 from engine.recipes.parsing.lists import ingredients_of, steps_of
-from engine.recipes.parsing.markup import LINK, plain_characters
+from engine.recipes.parsing.markup import LINK, checked_plain_text
 from engine.recipes.parsing.reflow import reflow
-from engine.recipes.parsing.sections import sort_lines
+from engine.recipes.parsing.sections import second_recipe_start, sort_lines
+from engine.recipes.parsing.structured import Record, record_fields, without_blanks
 from engine.recipes.parsing.title import title_and_description
 from engine.recipes.parsing.wrappers import unwrap
-from engine.recipes.recipe import Recipe
 
-MAX_PLAIN_CHARACTERS = 200_000
-MAX_LINES = 8000
 MAX_WORDS_ROUND_A_LINK = 30
 
+_FRONT_MATTER = re.compile(r"\s*+(---|\+\+\+)\n(\w+ ?[:=].{0,50000}?)\n\1(?:\n|\Z)", re.S)
 
-def read_plain(text: str) -> Recipe:
-    raw_lines, fields = unwrap(_prepared(text))
-    found = sort_lines(reflow(read_lines(raw_lines)))
-    ingredients, steps = ingredients_of(found.ingredients), steps_of(found.method)
+
+def plain_fields(text: str) -> Record:
+    text, given = checked_plain_text(text), {}
+    if matter := _FRONT_MATTER.match(text):
+        text, given = text[matter.end() :], record_fields(_front_matter(matter[2]))
+    raw_lines, subject = unwrap(text)
+    lines, doubt = reflow(read_lines(raw_lines)), ""
+    if second := second_recipe_start(lines):
+        lines, name = lines[:second], lines[second].text
+        text, doubt = text.partition(name)[0], f'"{name}" looks like a second recipe, so it was left out.'
+    found = sort_lines(lines)
+    ingredients, steps = ingredients_of(found.ingredients), steps_of(found.method, found.notes)
     is_mostly_link = LINK.search(text) and len(LINK.sub("", text).split()) <= MAX_WORDS_ROUND_A_LINK
-    if is_mostly_link and not ingredients and sum(not LINK.search(step) for step in steps) < 2:
+    if is_mostly_link and not (ingredients or given) and sum(not LINK.search(step) for step in steps) < 2:
         raise InputError("That is a link, and we never fetch pages. Open it, then copy the recipe and paste it here.")
-    return Recipe(*title_and_description(found.front, fields), ingredients, steps)
+    title, description = title_and_description(found.front, given.get("title") or subject)
+    read = without_blanks(title=title, description=description, ingredients=ingredients, steps=steps, notes=found.notes)
+    return card_facts(text) | read | given | {"doubt": doubt}
 
 
-def read_method(text: str) -> list[str]:
-    """The steps of a text that is known to hold nothing else."""
-    return steps_of(_section_lines("Method", text))
-
-
-def read_ingredients(text: str) -> list[str]:
-    """The ingredients of a text that is known to hold nothing else."""
-    return ingredients_of(_section_lines("Ingredients", text))
-
-
-def _section_lines(heading: str, text: str) -> list[Line]:
-    return [line for line in reflow(read_lines([heading, *_prepared(text).split("\n")])) if not line.heading]
-
-
-def _prepared(text: str) -> str:
-    if len(text) > MAX_PLAIN_CHARACTERS:
-        raise InputError(
-            f"The text is too long: {len(text):,} characters, and the limit for plain text is "
-            f"{MAX_PLAIN_CHARACTERS:,}. Paste only the recipe."
-        )
-    text = re.sub(r"\n(?:[^\S\n\f]*+\n)++", "\n\n", plain_characters(text))
-    if text.count("\n") + text.count("\f") > MAX_LINES:
-        raise InputError(f"The text is too long: it has more than {MAX_LINES:,} lines. Paste only the recipe.")
-    return text
+def _front_matter(text: str) -> Record:
+    # An alias can repeat a list so often that reading it would never end.
+    has_alias = re.search(r"(?<![\w&])&[\w-]", text) and re.search(r"\*[\w-]", text)
+    try:
+        record: Any = None if has_alias else yaml.load(text, yaml.BaseLoader)  # It builds only strings and lists.
+    except yaml.YAMLError:
+        record = None
+    if isinstance(record, dict):
+        return record
+    return {name: value.strip(" \"'") for name, value in re.findall(r"^(\w+) ?[:=] *+([^\[\n].*)", text, re.M)}

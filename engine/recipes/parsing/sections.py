@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from engine.recipes.parsing.boundaries import (
     measured_list_start,
@@ -9,9 +10,9 @@ from engine.recipes.parsing.boundaries import (
     opens_with_unmeasured_list,
     procedure_start,
 )
-from engine.recipes.parsing.lines import Line
-from engine.recipes.parsing.lists import is_subheading
-from engine.recipes.parsing.phrases import Heading
+from engine.recipes.parsing.lines import BOLD, Line
+from engine.recipes.parsing.lists import PART_NAME, is_subheading
+from engine.recipes.parsing.phrases import Heading, is_small_talk
 from engine.recipes.parsing.title import leads_as_title
 from engine.recipes.parsing.wording import (
     content_words,
@@ -19,6 +20,10 @@ from engine.recipes.parsing.wording import (
     has_amount,
     is_instruction,
 )
+from engine.recipes.recipe import MAX_NOTES
+
+_MAIN_HEADINGS = (Heading.INGREDIENTS, Heading.STEPS)
+_NOT_THE_COOKS_NOTES = re.compile(r"nutri|n[aä]hr|faq|frequently|why|video|source|contribution", re.I)
 
 
 @dataclass
@@ -26,6 +31,7 @@ class Sections:
     front: list[Line] = field(default_factory=list)
     ingredients: list[Line] = field(default_factory=list)
     method: list[Line] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -56,10 +62,16 @@ def sort_lines(lines: list[Line]) -> Sections:
             _add_method(found, block.lines)
         elif kind is Heading.INGREDIENTS:
             start = len(block.lines) if index < last_steps else method_start(block.lines)
+            group = re.search(r"\bfor the .*|^(?!(?:the|main|key|recipe) )\w+(?= ingredients)", block.head.text, re.I)
+            is_group = group and kinds.count(kind) > 1
+            found.ingredients += [Line(f"{group[0]}:")] if group and is_group else []
             found.ingredients += block.lines[:start]
             _add_method(found, block.lines[start:])
         elif found.method:
-            _add_method(found, _resumed(block, found.method))
+            end = _note_end(block, found.method)
+            if kind is Heading.NOTES and not _NOT_THE_COOKS_NOTES.search(block.head.text):
+                found.notes += [line.text for line in block.lines[:end] if not is_small_talk(line.text)][:MAX_NOTES]
+            _add_method(found, block.lines[end:])
         elif index > last_steps and kind is Heading.EQUIPMENT:
             _add_method(found, block.lines[method_start(block.lines) :])
         if not found.method and not found.ingredients and kind is not Heading.EQUIPMENT:
@@ -71,7 +83,7 @@ def _blocks(lines: list[Line]) -> list[_Block]:
     blocks = [_Block(Line(""), [])]
     has_begun = False
     for index, line in enumerate(lines):
-        is_title = index == 0 and re.match(r"how to \w+ (?!it\b)", line.text, re.I)
+        is_title = index == 0 and re.match(r"how to \w+ (?!it\b)|.* \d+[ -]ingredients?$", line.text, re.I)
         is_item = line.heading is Heading.END and line.bullet
         if not line.heading or is_title or is_item or (line.heading is Heading.INGREDIENTS and has_amount(line.text)):
             blocks[-1].lines.append(replace(line, heading=None))
@@ -93,7 +105,7 @@ def _card_start(blocks: list[_Block]) -> int:
             if has_card_sign and is_retold and has_method:
                 start = index
             has_card_sign = False
-        if block.head.heading in (Heading.INGREDIENTS, Heading.STEPS):
+        if block.head.heading in _MAIN_HEADINGS:
             told.update(*(content_words(line.text) for line in block.lines))
         has_card_sign = has_card_sign or any(line.after_card_fact for line in block.lines[1:])
         has_card_sign = has_card_sign or block.head.text.lower().startswith("how to make")
@@ -107,20 +119,40 @@ def _add_method(found: Sections, lines: list[Line]) -> None:
         is_item = line.number is None and not is_instruction(line.text) and not ends_sentence(line.text)
         if index and is_subheading(lines[index - 1]) and not is_instruction(lines[index - 1].text):
             in_ingredients = is_item and any(has_amount(item.text) for item in lines[index : index + 2])
+            found.ingredients += lines[index - 1 : index] if in_ingredients else []
         else:
             in_ingredients = in_ingredients and is_item and not is_subheading(line)
         (found.ingredients if in_ingredients else found.method).append(line)
 
 
-def _resumed(note: _Block, method: list[Line]) -> list[Line]:
-    """The steps that carry on after a note."""
+def _note_end(note: _Block, method: list[Line]) -> int:
+    """Where the method carries on after a note: at its next step number or its next part."""
     last = next((line.number for line in method[:-20:-1] if line.number), None)
-    if last is None:
-        is_one_remark = re.search(r"\b(?:tip|note)\W*$", note.head.text, re.I)
-        rest = note.lines[1:]
-        return rest if is_one_remark and sum(is_instruction(line.text) for line in rest) > len(rest) / 2 else []
-    index = next((index for index, line in enumerate(note.lines) if line.number), None)
-    return note.lines[index:] if index is not None and note.lines[index].number == last + 1 else []
+    first_number = next((line.number for line in note.lines if line.number), None)
+    for index, (line, following) in enumerate(pairwise([*note.lines, Line("")])):
+        is_part = PART_NAME.fullmatch(line.text) and line.level <= note.head.level and (line.level or following.number)
+        is_outer = 0 < line.level < note.head.level < BOLD
+        if (last and line.number == first_number == last + 1) or (
+            (is_part or is_outer) and is_instruction(following.text)
+        ):
+            return index
+    is_one_remark = last is None and re.search(r"\b(?:tip|note)\W*$", note.head.text, re.I)
+    rest = note.lines[1:]
+    return 1 if is_one_remark and sum(is_instruction(line.text) for line in rest) > len(rest) / 2 else len(note.lines)
+
+
+def second_recipe_start(lines: list[Line]) -> int | None:
+    """Where a title of its own, new ingredients and a new method follow a whole recipe."""
+    heads = [(index, line.heading) for index, line in enumerate(lines) if line.heading in _MAIN_HEADINGS]
+    if [kind for _, kind in heads[:4]] != [*_MAIN_HEADINGS, *_MAIN_HEADINGS] or _card_start(_blocks(lines)) > 1:
+        return None
+    for index in range(heads[2][0] - 1, max(heads[1][0] + 1, heads[2][0] - 4), -1):
+        line = lines[index]
+        is_part = PART_NAME.fullmatch(line.text) or line.text.endswith(":") or 0 < lines[0].level < line.level
+        is_name = not (line.is_marked or line.heading or ends_sentence(line.text) or len(line.text) > 70)
+        if is_name and not is_part and (line.after_gap or line.level) and line.text != lines[0].text:
+            return index
+    return None
 
 
 def _sort_unheaded(lines: list[Line], with_method: bool) -> Sections:

@@ -1,4 +1,4 @@
-"""Read a recipe from JSON: schema.org's Recipe or HowTo, or one of our own records."""
+"""Read recipe records: schema.org's Recipe and HowTo, the exports of Mealie, Tandoor and Paprika, and our own."""
 
 import json
 import re
@@ -6,27 +6,27 @@ from collections.abc import Iterator
 from typing import Any
 
 from engine.errors import InputError
-from engine.recipes.parsing.lines import read_line
+from engine.recipes.parsing.lists import listed_steps, read_ingredients, read_method
 from engine.recipes.parsing.markup import plain_characters
-from engine.recipes.parsing.plain import read_ingredients, read_method
-from engine.recipes.recipe import Recipe, check_count
+from engine.recipes.parsing.phrases import Heading, heading_of
+from engine.recipes.recipe import check_count
+from engine.recipes.schema_org import readable_duration, readable_nutrition
 
-_STEP_KEYS = ("recipeinstructions", "steps", "instructions", "directions", "method", "step")
+type Record = dict[str, Any]
+
+# Keys are compared in lower case and without separators, so "prep_time" and "prepTime" are the same.
+STEP_KEYS = ("recipeinstructions", "steps", "instructions", "directions", "method", "step")
 _INGREDIENT_KEYS = ("recipeingredient", "recipeingredients", "ingredients", "supply")
-_JSON_START = re.compile(r"\{\s*+(?:[\"'}]|\Z)|\[\s*+(?:[{\"\[]|\]\Z|\Z)")
-
-
-def is_json(text: str) -> bool:
-    return bool(_JSON_START.match(text))
-
-
-def read_json_recipe(text: str) -> Recipe:
-    value = load_json(text)
-    if isinstance(value, list) and value and all(isinstance(item, str) for item in value):
-        value = {"steps": value}
-    if recipe := find_recipe(value):
-        return recipe
-    raise InputError('This JSON holds no recipe with steps. It needs "recipeInstructions" or "steps".')
+_FACT_KEYS = {
+    "author": ("author", "authors"),
+    "prep_time": ("preptime", "workingtime"),
+    "cook_time": ("cooktime", "performtime", "waitingtime"),
+    "total_time": ("totaltime",),
+    "course": ("recipecategory", "course", "category", "categories"),
+    "cuisine": ("recipecuisine", "cuisine"),
+    "keywords": ("keywords", "tags"),
+    "source": ("isbasedon", "sourceurl", "orgurl", "url", "source"),
+}
 
 
 def load_json(text: str) -> Any:
@@ -35,104 +35,158 @@ def load_json(text: str) -> Any:
         value, end = json.JSONDecoder(strict=False).raw_decode(text)
     except (ValueError, RecursionError) as error:
         where = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
-        raise InputError(
-            f"This JSON is cut off or not valid{where}. Copy all of it, or paste the recipe as text."
-        ) from error
+        raise InputError(f"This JSON is cut off or not valid{where}. Copy all of it, or paste it as text.") from error
     if text[end:].lstrip().startswith("{"):
         raise InputError("This JSON holds several records. Give one recipe at a time.")
     return value
 
 
-def find_recipe(value: Any) -> Recipe | None:
-    """The first record with steps, wherever it is nested. A Recipe wins over a HowTo."""
-    try:
-        records = [record for record in _records(value) if _first(record, _STEP_KEYS)]
-        if not records:
-            return None
-        return _recipe(max(records, key=lambda record: "Recipe" in str(record.get("@type"))))
-    except RecursionError as error:
-        raise InputError("This JSON is nested too deeply to be a recipe. Paste the recipe as text.") from error
-
-
-def _records(value: Any) -> Iterator[dict[str, Any]]:
+def recipe_records(value: Any) -> list[Record]:
+    """Every recipe in a JSON value, at any depth. Records with the same "@id" are parts of one, and are merged."""
+    found: dict[object, Record] = {}
     pending = [value]
     while pending:
         value = pending.pop()
         if isinstance(value, list):
             pending += reversed(value)
         elif isinstance(value, dict):
-            record = {key.lower().replace("_", "").removeprefix("schema:"): item for key, item in value.items()}
-            yield record
-            pending += [item for key, item in record.items() if key not in _STEP_KEYS][::-1]
+            record = _normalised(value)
+            whole = found.setdefault(str(record.get("@id") or len(found)), record)
+            if _first(record, *STEP_KEYS) and _first(whole, *STEP_KEYS) and whole is not record:
+                whole = found[len(found)] = record
+            whole.update({key: item for key, item in record.items() if not whole.get(key)})
+            pending += [item for key, item in record.items() if key not in STEP_KEYS + _INGREDIENT_KEYS][::-1]
+    records = [record for record in found.values() if _first(record, *STEP_KEYS) or _is_recipe(record)]
+    for record in records:
+        if isinstance(author := record.get("author"), dict):  # It may only point to a record elsewhere on the page.
+            record["author"] = found.get(str(author.get("@id")), author)
+    return [record for record in records if _is_recipe(record)] or records
 
 
-def _first(record: dict[str, Any], keys: tuple[str, ...]) -> Any:
-    return next((record[key] for key in keys if record.get(key)), None)
-
-
-def _recipe(record: dict[str, Any]) -> Recipe:
-    method = _first(record, _STEP_KEYS)
-    texts = list(_step_texts(method))
+def record_fields(record: Record) -> Record:
+    """The ``Recipe`` fields that a record gives. Empty ones are left out, so that another source can fill them."""
+    record = _normalised(record)
+    method, notes = _first(record, *STEP_KEYS), _note_texts(_first(record, "notes", "recipenotes"))
+    notes += [_text(part) for part in _items(record.get("haspart")) if _is_note(part)]
+    texts = list(_step_texts(method, notes))
     check_count("steps", len(texts))
-    is_schema = "recipeinstructions" in record
-    if isinstance(method, str) or (is_schema and len(texts) == 1):
-        steps = read_method("\n".join(texts))
-    else:
-        steps = [_without_number(_clean(text), number) for number, text in enumerate(texts, 1)]
-    listed = _first(record, _INGREDIENT_KEYS)
-    if isinstance(listed, str):
-        listed = read_ingredients(listed)
-    ingredients = list(_ingredient_texts(listed))
-    check_count("ingredients", len(ingredients))
-    title, description = _first(record, ("name", "title", "headline")), record.get("description")
-    return Recipe(_clean(title), _clean(description), [_clean(text) for text in ingredients], steps)
+    is_one_text = isinstance(method, str) or (len(texts) == 1 and ("recipeinstructions" in record or "\n" in texts[0]))
+    steps = read_method("\n".join(texts), notes) if is_one_text else listed_steps(texts, notes)
+    # Tandoor keeps the ingredients inside the steps that use them.
+    listed = _first(record, *_INGREDIENT_KEYS) or [_first(step, "ingredients") for step in _items(method)]
+    items = read_ingredients(listed) if isinstance(listed, str) else list(_ingredient_texts(listed))
+    facts = {name: _text(_first(record, *keys)) for name, keys in _FACT_KEYS.items()}
+    fields = {name: readable_duration(fact) if name.endswith("time") else fact for name, fact in facts.items()}
+    nutrition = _first(record, "nutrition", "nutritionalinfo")
+    return without_blanks(
+        title=_text(_items(_first(record, "name", "title", "headline"))[0]),
+        description=_text(record.get("description")),
+        servings=_servings(record),
+        nutrition=readable_nutrition(nutrition) if isinstance(nutrition, dict) else _text(nutrition),
+        steps=steps,
+        notes=notes,
+        ingredients=items,
+        **fields,
+    )
 
 
-def _step_texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list):
-        for item in value:
-            yield from _step_texts(item)
-    elif isinstance(value, dict):
-        children = _first(value, ("itemListElement", "item", *_STEP_KEYS[:-1]))
-        own = _first(value, ("text", "instruction", "description", "@value"))
-        if "HowToStep" in str(value.get("@type")) and children:
-            yield " ".join(_step_texts(own or children))
-        else:
-            yield from _step_texts(children or own or _first(value, ("name", "step")) or _groups(value))
+def without_blanks(**fields: Any) -> Record:
+    return {name: value for name, value in fields.items() if value}
+
+
+def _normalised(record: Record) -> Record:
+    return {re.sub(r"^schema:|[_ -]", "", key.lower()): item for key, item in record.items()}
+
+
+def _first(record: Any, *keys: str) -> Any:
+    fields = _normalised(record) if isinstance(record, dict) else {}
+    return next((fields[key] for key in keys if fields.get(key)), None)
+
+
+def _items(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _is_recipe(record: Record) -> bool:
+    return any(str(kind).lower().endswith("recipe") for kind in _items(record.get("@type")))
+
+
+def _is_note(value: Any) -> bool:
+    is_notes_section = _first(value, "itemlistelement") and heading_of(_text(_first(value, "name"))) is Heading.NOTES
+    return bool(is_notes_section) or _first(value, "@type") == "HowToTip"
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, dict):
+        return _text(_first(value, "@value", "text", "name", "value"))
+    if isinstance(value, list):
+        return ", ".join(filter(None, map(_text, value)))
+    if isinstance(value, float):
+        return f"{round(value, 2):g}"
+    return plain_characters(str(value)).strip() if value else ""
+
+
+def _servings(record: Record) -> str:
+    """Sites give both "12" and "12 muffins". Mealie and Tandoor give the number and the word apart."""
+    given = _first(record, "recipeyield", "yield", "yields", "servingstext")
+    words = max(map(_text, _items(given)), key=len)
+    number = _text(_first(record, "recipeyieldquantity", "recipeservings", "servings", "serves"))
+    return words if re.search(r"\d", words) else f"{number} {words}".strip()
+
+
+def _note_texts(value: Any) -> list[str]:
+    notes = [": ".join(filter(None, map(_text, (_first(note, "title"), note)))) for note in _items(value)]
+    return [line for note in notes for line in note.split("\n") if line]
+
+
+def _step_texts(value: Any, notes: list[str]) -> Iterator[str]:
+    """Yield the steps, and add any notes that stand among them to ``notes``."""
+    for item in _items(value):
+        children = item if isinstance(item, list) else _first(item, "itemlistelement", "item", *STEP_KEYS[:-1])
+        own = _first(item, "text", "instruction", "description", "@value")
+        if isinstance(item, str):
+            yield item
+        elif _is_note(item):
+            notes += map(_text, _step_texts(children or own, notes))
+        elif "HowToStep" in str(_first(item, "@type")) and children:
+            yield " ".join(map(_text, _items(own or children)))
+        elif isinstance(own, str) and "{{" in own:  # Tandoor's way to name one of the step's own ingredients.
+            names = {str(index): _ingredient(part) for index, part in enumerate(_items(_first(item, "ingredients")))}
+            yield re.sub(r"\{\{ ?ingredients\[(\d+)\][^{}]*\}\}", lambda use: names.get(use[1], ""), own)  # noqa: B023
+        elif isinstance(item, list | dict) and item and not (_first(item, "ingredients") and not (own or children)):
+            yield from _step_texts(children or own or _first(item, "name", "step") or _unlabelled(item), notes)
 
 
 def _ingredient_texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list):
-        for item in value:
-            yield from _ingredient_texts(item)
-    elif isinstance(value, dict):
-        amount = _first(value, ("quantity", "amount", "value", "requiredQuantity"))
-        parts = [amount, _first(value, ("unit", "unitText")), _first(value, ("name", "item", "ingredient"))]
-        if groups := _groups(value):
-            yield from _ingredient_texts(groups)
-        else:
-            text = _clean(value.get("text")) or " ".join(
-                str(part) for part in parts if isinstance(part, str | int | float)
-            )
-            yield from [text] if text else (f"{amount} {name}" for name, amount in value.items() if name[:1] != "@")
+    """Yield the ingredients, with a label such as "For the sauce:" before each group."""
+    for item in _items(value):
+        group = _first(item, "itemlistelement", "ingredients", "items")
+        if label := _text(_first(item, "title", "purpose", "group", "heading") or (group and _first(item, "name"))):
+            yield f"{label.rstrip(':')}:"
+        if isinstance(item, str):
+            yield from _text(item).split("\n")
+        elif group or isinstance(item, list):
+            yield from _ingredient_texts(group or item)
+        elif text := _ingredient(item):
+            yield text
+        elif isinstance(item, dict) and not item.keys() & {"@type", "food", "title"}:
+            for name, part in item.items():  # {"flour": "200 g"}, or {"Sauce": [...]}
+                yield from _ingredient_texts([f"{name}:", part] if isinstance(part, list) else f"{_text(part)} {name}")
 
 
-def _groups(record: dict[str, Any]) -> list[Any]:
-    return [item for item in record.values() if isinstance(item, list)]
+def _ingredient(item: Any) -> str:
+    food, note = _first(item, "food", "name", "item", "ingredient"), _text(_first(item, "note"))
+    if _first(item, "isheader"):
+        return f"{note.rstrip(':')}:"
+    amount = "" if _first(item, "noamount") else _text(_first(item, "quantity", "amount", "value", "requiredquantity"))
+    unit = _text(_first(item, "unit", "unittext")) if amount else ""
+    plural = not unit and amount not in ("", "1") and _first(food, "pluralname")
+    measured = " ".join(filter(None, (amount, unit, _text(plural or food)))) if food or not note else ""
+    return _text(_first(item, "display", "text")) or ", ".join(filter(None, (measured, note)))
 
 
-def _without_number(text: str, position: int) -> str:
-    line = read_line(text)
-    return line.text if line.number is not None and line.number <= position else text
-
-
-def _clean(value: Any) -> str:
-    if isinstance(value, dict):
-        value = value.get("@value")
-    elif isinstance(value, list) and value:
-        value = value[0]
-    return plain_characters(value).strip() if isinstance(value, str) else ""
+def _unlabelled(record: Any) -> list[Any]:
+    """The steps of {"Sauce": [...]} or {"1": "Boil."}, and of a YAML step with a colon in it."""
+    if isinstance(record, list) or record.keys() & {"@type", "text", "instruction"}:
+        return []
+    return [f"{key}: {item}" if isinstance(item, str) else item for key, item in record.items()]

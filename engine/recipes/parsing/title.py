@@ -18,6 +18,12 @@ _ANNOUNCEMENTS = (
         re.I,
     ),
 )
+# A number that is part of a name: "15-Minute Noodles", "3 Ingredient Pancakes".
+_NUMBERED_NAME = re.compile(
+    r"\d+(?:-(?!inch|ounce|pound|quart|cup|gram|lit[er])[a-z]{3}|[ -](?:ingredient|min|hour|layer|step|way|pot|up)\b"
+    r"| minute)",
+    re.I,
+)
 _DISH = re.compile(
     r"^(?:how to|easy|best|simple|classic|homemade|quick|\w{3,}ed|\w{3,}ing|\w+['’]s) "
     r"|\b(?:recipe|soup|salad|cake|pie|curry|stew|cookies|pancakes)$",
@@ -31,6 +37,8 @@ def leads_as_title(lines: list[Line]) -> bool:
         return False
     first, second = lines[:2]
     if first.level or _LABEL.match(first.text) or first.text.endswith(":") or second.after_card_fact:
+        return True
+    if _NUMBERED_NAME.match(first.text):
         return True
     if is_instruction(first.text) and re.search(r"\d", first.text):
         return False
@@ -47,8 +55,8 @@ def leads_as_title(lines: list[Line]) -> bool:
     return is_name and is_phrase(first.text)
 
 
-def title_and_description(front: list[Line], fields: dict[str, str]) -> tuple[str | None, str]:
-    """``fields`` holds what the wrapper said: an e-mail's subject, or the title and description of front matter."""
+def title_and_description(front: list[Line], subject: str) -> tuple[str | None, str]:
+    """An e-mail's ``subject`` is the title, unless a line of the text stands out as one."""
     counts = Counter(line.text.lower() for line in front)
 
     def prominence(index: int) -> int:
@@ -69,14 +77,14 @@ def title_and_description(front: list[Line], fields: dict[str, str]) -> tuple[st
         if line.number is None and _could_be_title(line.text) and not (index and is_subheading(line) and not line.level)
     ]
     best = max(candidates, key=prominence, default=None)
-    if best is not None and not fields.get("title") and (prominence(best) > 1 or not fields.get("subject")):
+    if best is not None and (prominence(best) > 1 or not subject):
         title = _LABEL.sub("", front[best].text, count=1).rstrip(":")
         front = front[best + 1 :]
     else:
-        title = fields.get("title") or fields.get("subject") or _title_in_prose(front)
+        title = subject or _title_in_prose(front)
     prose = (line.text for line in front if not line.is_marked and (ends_sentence(line.text) or len(line.text) > 60))
     description = next((text for text in prose if not is_small_talk(text) and text.rstrip(".!") != title), "")
-    return title, fields.get("description") or _shortened(re.sub(r"^description: ", "", description, flags=re.I))
+    return title, _shortened(re.sub(r"^description: ", "", description, flags=re.I))
 
 
 def _title_in_prose(front: list[Line]) -> str:

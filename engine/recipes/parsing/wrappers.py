@@ -1,4 +1,4 @@
-"""Take a recipe out of what carried it: an e-mail, a chat, Markdown front matter or printed pages."""
+"""Take a recipe out of what carried it: an e-mail, a chat or printed pages."""
 
 import re
 from collections import Counter
@@ -6,8 +6,6 @@ from collections import Counter
 from engine.recipes.parsing.phrases import heading_of, is_remark, is_small_talk
 from engine.recipes.parsing.wording import ends_sentence, has_amount, has_instruction, is_instruction, sentences
 
-_FRONT_MATTER = re.compile(r"\s*+(---|\+\+\+)\n(\w+ ?[:=].*?)\n\1\n", re.S)
-_FIELD = re.compile(r"^(title|description) ?[:=] *+(.*)", re.I | re.M)
 _MAIL_HEADER = re.compile(
     r"\**(from|to|cc|bcc|date|sent|subject|reply-to|message-id|mime-version|content-[\w-]+):\**(.*)"
     r"|on .{5,150} wrote:|\W*+(?:begin )?(?:forwarded|original) message\W*",
@@ -34,22 +32,19 @@ _PAGE_NUMBER = re.compile(
 )
 
 
-def unwrap(text: str) -> tuple[list[str], dict[str, str]]:
-    """The lines of the recipe, and the title, subject or description that its wrapper gave."""
-    fields = {}
-    if matter := _FRONT_MATTER.match(text):
-        fields = {name.lower(): value.strip(" \"'") for name, value in _FIELD.findall(matter[2])}
-        text = text[matter.end() :]
+def unwrap(text: str) -> tuple[list[str], str]:
+    """The lines of the recipe, and the subject of the e-mail that it came in."""
+    subject = ""
     text = re.sub(r"^(?: {0,3}>(?!\d))++ ?", "", text, flags=re.M)
     lines = _without_page_edges(text)
     headers = [_MAIL_HEADER.fullmatch(line.strip()) for line in lines]
     if any(header and (header[1] or "from").lower() in ("from", "subject") for header in headers):
         for header in filter(None, headers):
             if (header[1] or "").lower() == "subject":
-                fields["subject"] = re.sub(r"^(?:\s*+(?:re|fwd?|aw|wg|recipe):)+", "", header[2], flags=re.I).strip()
+                subject = re.sub(r"^(?:\s*+(?:re|fwd?|aw|wg|recipe):)+", "", header[2], flags=re.I).strip()
         lines = ["" if header else line for line, header in zip(lines, headers, strict=True)]
     # The signature marker of e-mail says what a sign-off says.
-    return ["Regards" if line.rstrip() == "--" else line for line in _without_chat(lines)], fields
+    return ["Regards" if line.rstrip() == "--" else line for line in _without_chat(lines)], subject
 
 
 def _without_page_edges(text: str) -> list[str]:

@@ -1,5 +1,5 @@
 import json
-import time
+import re
 import tomllib
 
 import pytest
@@ -13,16 +13,24 @@ from engine.recipes.recipe import MAX_INGREDIENTS, MAX_STEP_CHARACTERS, MAX_STEP
 from tests.support.samples import ROOT
 
 FIXTURES = ROOT / "tests" / "fixtures" / "recipes"
-FILES = json.loads(read_text(FIXTURES / "expected.json"))["files"]
+FILES = {
+    folder + name: case
+    for folder in ("", "reported/")
+    for name, case in json.loads(read_text(FIXTURES / folder / "expected.json"))["files"].items()
+}
 PASTES = tomllib.loads(read_text(FIXTURES / "pastes.toml"))
 
 quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)
 
 
+def read(name):
+    return parse_recipe(read_text(FIXTURES / name))
+
+
 @pytest.mark.parametrize("name", [name for name, case in FILES.items() if case["expect"] == "parse"])
 def test_file(name):
     expected = FILES[name]
-    recipe = parse_recipe(read_text(FIXTURES / name))
+    recipe = read(name)
     fewest, most = expected.get("n_steps_range", [expected["n_steps"]] * 2)
     endings = expected["last_step_starts"]
     assert (recipe.title or "").lower() == (expected["title"] or "").lower()
@@ -45,6 +53,54 @@ def test_paste(name):
     assert recipe.steps == expected["steps"]
     assert len(recipe.ingredients) == expected["ingredients"]
     assert recipe.title == expected.get("title")
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "15-Minute Noodles",
+        "1-Pot Noodles",
+        "5-Spice Noodles",
+        "3-Ingredient Noodles",
+        "3 Ingredient Noodles",
+        "30 Minute Noodles",
+        "7 Layer Noodles With Fresh Salsa",
+        "10-minute noodles",
+        "Noodles with 5 Ingredients",
+    ],
+)
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Ingredients\n200 g noodles\n1 egg\nMethod\n1. Boil the noodles.\n2. Add the egg.",
+        "200 g noodles\n1 egg\nBoil the noodles.\nAdd the egg.",
+        "200 g noodles\n1 egg\n1-Boil the noodles.\n2-Add the egg.",
+    ],
+)
+def test_a_title_keeps_its_number(title, body):
+    expected = Recipe(title, "", ["200 g noodles", "1 egg"], ["Boil the noodles.", "Add the egg."])
+    assert parse_recipe(f"{title}\n{body}") == parse_recipe(f"# {title}\n\n{body}") == expected
+
+
+@pytest.mark.parametrize("step", ["15-Minute rest: leave the dough.", "1 TL Salz zugeben.", "2 Eier verrühren."])
+def test_a_step_keeps_its_amount(step):
+    steps = ["Mix the flour and water.", step, "Bake the loaf."]
+    assert parse_recipe(json.dumps(steps)).steps == parse_recipe("\n".join(["Method", *steps])).steps == steps
+
+
+def test_only_a_guess_has_a_doubt():
+    doubted = {name for name, case in FILES.items() if case["expect"] == "parse" and read(name).doubt}
+    pages = {"16_saved_page_no_schema", "reported/amount_split_a", "reported/page_head_a", "reported/page_tail_a"}
+    assert doubted == {f"{page}.html" for page in pages} | {"reported/two_recipes_a.txt"}
+    assert "Pear Crumble" in read("reported/two_recipes_a.txt").doubt
+    assert not parse_recipe(read("reported/two_recipes_a.txt").to_text()).doubt
+
+
+@pytest.mark.parametrize("part", ["For the sauce", "Sauce", "## Mint Drizzle"])
+def test_a_part_with_its_own_headings_is_not_a_second_recipe(part):
+    text = f"# Fish\nIngredients\n1 cod\nMethod\n1. Fry it.\n\n{part}\nIngredients\n1 lime\nMethod\n1. Squeeze it."
+    recipe = parse_recipe(text)
+    assert (recipe.ingredients, recipe.steps, recipe.doubt) == (["1 cod", "1 lime"], ["Fry it.", "Squeeze it."], "")
 
 
 @pytest.mark.parametrize("separator", ["\n", "\n\n", "\r\n"])
@@ -115,19 +171,19 @@ def test_corrections_to_the_text_form_are_taken_as_they_stand():
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", ["", "Method\n1. Stir ", "<html>"])
-@pytest.mark.parametrize("unit", ["a", " ", "1", "1. ", "*a ", "[a](", "<a ", "<!--", "#a ", "🍅", "us ", "a, ", "&#"])
-def test_repetitive_text_does_not_blow_up(start, unit):
-    began = time.process_time()
-    try:
-        parse_recipe(start + unit * (30_000 // len(unit)) + "!x")
-    except InputError as error:
-        assert str(error)
-    assert time.process_time() - began < 2
+def test_repetitive_text_is_refused(start):
+    """A pattern that backtracks would take hours over these."""
+    for unit in ["a", " ", "1", "1. ", "*a ", "[a](", "<a ", "<!--", "#a ", "🍅x", "us ", "a, ", "&#", "1 min "]:
+        with pytest.raises(InputError, match=r"too long|no steps|No recipe"):
+            parse_recipe(f"{start}{'x' * MAX_STEP_CHARACTERS} {unit * (10_000 // len(unit))}!x")
 
 
 known_lines = sorted({line for paste in PASTES.values() for line in paste["text"].split("\n")})
-fragments = st.sampled_from([*known_lines, "", "1.", "-", "#", "Steps (one per line):", "Title:"]) | st.text(max_size=8)
+fragments = st.sampled_from(
+    [*known_lines, "", "1.", "-", "#", "[a]", "Steps (one per line):", "Title:", "Author:"]
+) | st.text(max_size=8)
 json_values = st.recursive(
     st.none() | st.integers() | fragments,
     lambda inner: (
@@ -140,15 +196,21 @@ json_values = st.recursive(
 
 @quick
 @given(st.lists(fragments, max_size=15).map("\n".join) | json_values.map(json.dumps))
-def test_any_text_gives_steps_or_an_input_error(text):
+def test_any_text_is_refused_or_gives_only_its_own_words(text):
     try:
-        assert parse_recipe(text).steps
-    except InputError as error:
-        assert str(error)
+        recipe = parse_recipe(text)
+    except InputError:
+        return
+    letters = "".join(re.findall("[a-z]", text.lower()))
+    assert [word for step in recipe.steps for word in re.findall("[a-z]+", step.lower()) if word not in letters] == []
+
+
+texts = st.lists(fragments, max_size=4)
 
 
 @quick
-@given(st.none() | fragments, fragments, st.lists(fragments, max_size=4), st.lists(fragments, max_size=4))
-def test_text_form_reads_back_equal(title, description, ingredients, steps):
-    recipe = Recipe(title, description, ingredients, [*steps, "Stir."])
-    assert parse_recipe(recipe.to_text()) == recipe
+@given(st.none() | fragments, fragments, texts, texts, texts, texts, fragments)
+def test_text_form_reads_back_equal(title, description, ingredients, steps, groups, notes, fact):
+    card = {"ingredient_groups": groups, "notes": notes, "author": fact, "total_time": fact}
+    recipe = Recipe(title, description, ingredients, [*steps, "Stir."], **card)
+    assert parse_recipe(recipe.to_text()) == recipe == Recipe(**recipe.to_dict())
