@@ -31,13 +31,14 @@ _ENGLISH = re.compile(
     r"|\b(?:the|and|with|until|into|then|your|it|them|from|add|cook|serve)\b",
     re.IGNORECASE,
 )
+_AFTER_NUMBER = re.compile(r"(?<=\d\.) (?=[A-Z])")  # "... to Gas 4. Grease a tin."
 _BREAK = re.compile(rf"(?<=;) |(?:(?<=,) (?:and |& )?| (?:and|&) | (?=then ))(?={_VERB})", re.IGNORECASE)
 
 
 def split_actions(step: str) -> list[str]:
     """The step's text, in order and complete. An opening such as "In a large bowl," stays with its verb."""
     actions = []
-    for sentence in sentences(step):
+    for sentence in (part for whole in sentences(step) for part in _AFTER_NUMBER.split(whole)):
         start = 0
         for gap in _BREAK.finditer(sentence):
             clause = sentence[start : gap.start()]
