@@ -1,0 +1,116 @@
+"""Light each pixel: a large window, the room around it, light that bounces off nearby food, and reflections."""
+
+import numpy as np
+
+from engine.recipes.scene.render.camera import direction
+from engine.recipes.scene.render.mesh import Indices
+from engine.recipes.scene.render.noise import Array, compiled, inlined
+from engine.recipes.scene.render.shadows import STRIDE, WINDOW
+from engine.recipes.scene.render.texture import (
+    COLOUR,
+    GLASS,
+    GLOSS,
+    GLOW,
+    MATERIAL,
+    METAL,
+    MURK,
+    NORMAL,
+    PLACE,
+    bumped_normal,
+    decay,
+    step,
+)
+
+# Chosen by eye on contact sheets, so that a white plate is just short of clipping.
+WINDOW_LIGHT = (0.98, 0.94, 0.87)
+ROOM_LIGHT = (0.5, 0.505, 0.52)
+BOUNCE = 0.42
+WINDOW_GLARE = 10.0
+FILL = direction(-55, 38)
+"""A white card beside the camera."""
+
+
+@inlined
+def _towards(light: Array, x: float, y: float, z: float) -> float:
+    return light[0] * x + light[1] * y + light[2] * z
+
+
+@inlined
+def _smoothed(seen: Array, ids: Indices, nearness: Array, row: int, column: int, tolerance: float) -> tuple:
+    """The visibility of the window and the room, averaged over the neighbours at about the same depth."""
+    window, room, total = 0.7e-4, 0.7e-4, 1e-4
+    top, left = row // STRIDE, column // STRIDE
+    for r in range(max(top - 1, 0), min(top + 2, seen.shape[0])):
+        for c in range(max(left - 1, 0), min(left + 2, seen.shape[1])):
+            if ids[r * STRIDE, c * STRIDE] >= 0:
+                apart = (nearness[r * STRIDE, c * STRIDE] - nearness[row, column]) / tolerance
+                weight = 1 / (1 + (apart * apart) ** 2)
+                window, room, total = window + weight * seen[r, c, 0], room + weight * seen[r, c, 1], total + weight
+    return window / total, room / total
+
+
+@inlined
+def _reflected(x: float, y: float, z: float, gloss: float, window: float, room: float) -> float:
+    """The brightness that a mirror would show in this direction, blurred for a duller surface."""
+    blur = 0.035 + 0.75 * (1 - gloss) ** 2
+    glare = step(_towards(WINDOW, x, y, z), 0.93 - blur, 0.93 + 0.6 * blur) * WINDOW_GLARE / (1 + 7 * blur)
+    card = step(_towards(FILL, x, y, z), 0.88 - blur, 0.92 + blur) * 1.3
+    return glare * window + (card + 0.3 + 0.35 * step(z, -0.1, 0.7)) * (0.25 + 0.75 * room)
+
+
+@compiled
+def light(
+    picture: Array,
+    pixels: Array,
+    ids: Indices,
+    nearness: Array,
+    behind: Array,
+    seen: Array,
+    nearby: Array,
+    materials: Array,
+    eye: Array,
+    pixel_width: float,
+) -> None:
+    """Light one layer into ``picture``, over what is ``behind`` it. ``nearby`` is the blurred colour of the scene."""
+    for row in range(ids.shape[0]):
+        for column in range(ids.shape[1]):
+            if ids[row, column] < 0:
+                continue
+            kind, near = int(pixels[row, column, MATERIAL]), nearness[row, column]
+            gloss, glow, metal = materials[kind, GLOSS], materials[kind, GLOW], materials[kind, METAL]
+            window, room = _smoothed(seen, ids, nearness, row, column, 7 * pixel_width * near * near)
+            nx, ny, nz = bumped_normal(pixels, ids, row, column, 5 * pixel_width)
+            vx = (eye[0] - pixels[row, column, PLACE]) * near
+            vy = (eye[1] - pixels[row, column, PLACE + 1]) * near
+            vz = (eye[2] - pixels[row, column, PLACE + 2]) * near
+            facing = min(max(nx * vx + ny * vy + nz * vz, 0.02), 1.0)
+            rx, ry, rz = 2 * facing * nx - vx, 2 * facing * ny - vy, 2 * facing * nz - vz
+            mirror = _reflected(rx, ry, rz, gloss, window, room)
+            shine = mirror * (0.045 + 0.3 * gloss * (1 - facing) ** 4) * min(0.15 + 1.3 * gloss, 1.0)
+
+            cosine = _towards(WINDOW, nx, ny, nz)
+            direct = max(cosine + 0.1, 0.0) / 1.1 * window
+            # Under the surface, light ignores the fine relief and wraps round into the shade.
+            plain = _towards(
+                WINDOW, pixels[row, column, NORMAL], pixels[row, column, NORMAL + 1], pixels[row, column, NORMAL + 2]
+            )
+            scattered = (0.52 + 0.36 * plain) * (0.7 * window + 0.3 * room)
+            ambient = 0.72 + 0.16 * nz + 0.3 * max(_towards(FILL, nx, ny, nz), 0.0)
+            red, green, blue = pixels[row, column, COLOUR], pixels[row, column, COLOUR + 1], pixels[row, column, COLOUR + 2]
+            brightest = max(red, green, blue) + 1e-4
+            thickness = min(1 / behind[row, column] - 1 / near, 12.0)
+            for axis in range(3):
+                colour, under = pixels[row, column, COLOUR + axis], picture[row, column, axis]
+                hue = colour / brightest
+                around = nearby[row // STRIDE, column // STRIDE, axis]
+                lit = WINDOW_LIGHT[axis] * (direct + glow * (0.4 + 0.6 * hue) * (scattered - direct))
+                lit += ROOM_LIGHT[axis] * ambient * room
+                lit += BOUNCE * (1 - 0.6 * room - 0.4 * window) * (0.45 + 0.55 * room) * (around + glow * colour)
+                value = colour * (lit + metal * (0.12 * lit + 0.5 * min(mirror, 2.6) * (0.75 + 0.5 * around) - lit))
+                if materials[kind, GLASS] > 0:
+                    cover = 0.05 + 0.75 * (1 - facing) ** 2.5
+                    value = under + cover * (0.3 * colour + 0.25 * mirror - under) + 0.8 * shine
+                elif materials[kind, MURK] > 0:
+                    clear = decay(thickness * materials[kind, MURK])
+                    value += clear * (under * decay((1 - hue) * min(0.25 + 1.4 * thickness, 2.2)) - value)
+                picture[row, column, axis] = value + shine * (1 - metal)
