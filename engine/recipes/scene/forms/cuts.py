@@ -1,0 +1,207 @@
+"""One piece of a food that has been cut up. Each lies about the origin, as it would fall."""
+
+import numpy as np
+
+from engine.recipes.scene.forms import greens
+from engine.recipes.scene.portion import Portion
+from engine.recipes.scene.render.mesh import Mesh, blend, join, rgb
+from engine.recipes.scene.render.noise import Random, noise, ramp
+from engine.recipes.scene.solids import ball, box, lathe, puck, rod, sheet, tube
+
+# Half the side of a piece. They are a little over life size, so that they read at the size of a web page.
+_HALF_SIDES = {"minced": 0.19, "diced": 0.52, "chopped": 0.58, "chunks": 1.25}
+_KEEPS_ITS_SKIN = ("pepper", "chilli", "stalk", "pod", "spear", "berry", "mushroom", "nut")
+_SKIN_ON = ("tomato", "zucchini", "cucumber", "eggplant", "radish", "olive", "red onion", "pickle", "baby potato")
+
+
+def has_skin(food: Portion) -> bool:
+    return food.food.shape in _KEEPS_ITS_SKIN or food.named(*_SKIN_ON)
+
+
+def lump(food: Portion, random: Random, half: float = 0.45) -> Mesh:
+    radii = half * random.uniform(0.75, 1.3, 3) * (1.15, 1, 0.85)
+    return ball(radii, food.flesh, 5 if half < 0.4 else 7, 2.6).roughened(0.17 * half, 1.1 * half, random.random() * 99)
+
+
+def dice(food: Portion, random: Random) -> Mesh:
+    half = _HALF_SIDES.get(food.form, 0.55)
+    if food.food.group in ("nut", "sweet", "herb") or food.size < 4:
+        half = min(half, 0.42 if food.food.group != "sweet" else 0.55)
+    if food.is_meat and food.food.shape not in ("rasher", "slice", "sausage"):
+        half = max(half, 0.95) if food.form != "minced" else 0.35
+        piece = ball(half * random.uniform(0.85, 1.15, 3) * (1.3, 1, 0.78), food.flesh, 12, 3.6)
+        piece = piece.roughened(0.085 * half, 1.5 * half, random.random() * 99)
+        return piece.painted(rgb("ecd2c4"), (1 - food.cooked) * 0.5 * ramp(np.abs(noise(piece.points, 2.5, 3)), 0.2, 0)).grained(3)
+    is_thin = food.food.shape in ("bulb", "pepper", "chilli", "stalk", "rasher", "slice", "head")
+    sides = half * random.uniform(0.78, 1.18, 3) * ((1.15, 1, 0.42) if is_thin else (1, 1, 0.9))
+    piece = box(sides, food.flesh, half * (0.13 + 0.14 * food.cooked), cuts=3 if half > 0.8 else int(half > 0.3))
+    if has_skin(food) or food.food.shape == "rasher":
+        piece = piece.painted(food.skin, ramp(piece.z, 0.3 * sides[2], 0.9 * sides[2]) * (random.random() < 0.7))
+    uneven = 0.05 if food.form == "diced" else 0.16
+    taper = 1 + random.normal(0, uneven, 2) * piece.points[:, 1::-1] / half
+    piece = piece.scaled(*taper.T, 1 + random.normal(0, uneven) * piece.x / half)
+    return piece.roughened(0.045 * half, 1.6 * half, random.random() * 99, 1)
+
+
+def strip(food: Portion, random: Random) -> Mesh:
+    if food.food.shape == "bulb":
+        return _arc(food, random, 2.6, 0.19)
+    length = min(food.size, 6.5) * random.uniform(0.8, 1.1)
+    if food.is_meat:
+        piece = rod(length, [0.75, 1.0, 0.7], food.flesh, random.normal(0, 0.2), 18, 14, 0.5, squareness=3)
+        return piece.roughened(0.09, 1.2, random.random() * 99).grained(1, 3)
+    is_pepper, is_chip = food.food.shape == "pepper", food.named("potato", "fries", "tofu", "bread")
+    half = 0.55 if is_chip else 0.42 if is_pepper else 0.26
+    bend = random.normal(0.3 * is_pepper, 0.06 + 0.1 * food.cooked * (not is_chip))
+    piece = rod(length, [half], food.flesh, bend, 12, 8, 0.65 if is_pepper else 0.9, 24, 5)
+    return piece.painted(food.skin, has_skin(food) * ramp(piece.z, -0.1, 0.15))
+
+
+def shred(food: Portion, random: Random) -> Mesh:
+    if food.is_meat:
+        fibres = [
+            rod(random.uniform(2.6, 4.6), [0.12, 0.36, 0.1], food.flesh * random.uniform(0.82, 1.15), random.normal(0, 0.2), 8, 6)
+            .turned(random.normal(0, 0.14))
+            .moved(random.normal(0, 0.4), 0.36 * at, random.normal(0, 0.08))
+            for at in (-1, 0, 1)
+        ]
+        return join(fibres).grained(6)
+    is_fine = food.size < 4.5 or food.named("parmesan", "pecorino", "ginger", "chocolate")
+    length, half = (0.9, 0.1) if is_fine else (4.6, 0.2) if food.is_leafy else (2.6, 0.17)
+    colour = blend(food.flesh, food.skin, random.random() * (food.is_leafy or food.food.shape == "citrus"))
+    piece = rod(length * random.uniform(0.7, 1.3), [0.7 * half, half, 0.6 * half], colour, random.normal(0, 0.35), 7, 5, 0.5)
+    return piece.moved(z=random.normal(0, 0.35) * piece.x**2 / length)
+
+
+def _arc(food: Portion, random: Random, radius: float, half: float, span: float = 1.15) -> Mesh:
+    radius *= random.uniform(0.6, 1.15)
+    turn = np.linspace(-span, span, 14) * random.uniform(0.85, 1.2)
+    path = np.stack([radius * (np.cos(turn) - 0.7), radius * np.sin(turn), 0 * turn], -1)
+    piece = tube(path, half * np.r_[0, np.ones(12), 0], food.flesh, 8, 1.3, 4)
+    outer = ramp(np.hypot(piece.x + 0.7 * radius, piece.y) - radius, -0.3 * half, 0.7 * half)
+    return piece.painted(food.skin, has_skin(food) * outer).roughened(0.2 * half + 0.12 * food.cooked, 2.5, random.random() * 99, 1)
+
+
+def _ring(food: Portion, random: Random, radius: float) -> Mesh:
+    tone = blend(food.skin, food.flesh, random.random() ** 2 * (food.food.shape == "stalk"))
+    tall = min(0.9 * radius, 0.42)
+    profile = [(0.55, 0), (0.55, 0.9), (0.65, 1), (0.9, 1), (1, 0.9), (1, 0)]
+    colours = np.array([food.flesh, food.flesh, blend(tone, food.flesh, 0.6), tone, tone, tone])
+    return lathe(np.array(profile) * (radius, tall), colours, 14).scaled(random.uniform(1, 1.3), 1, 1)
+
+
+def cut_face(piece: Mesh, food: Portion, radius: float, rim: float = 0.93) -> Mesh:
+    """Paint the cross-section of a round food, which is at the top of ``piece``."""
+    out, turn = piece.radius / radius, piece.angle
+    piece = piece.painted(food.flesh)
+    if food.food.shape == "citrus":
+        pith = np.maximum(ramp(np.abs(np.sin(4.5 * turn)) * out, 0.1, 0.02), ramp(out, 0.76, 0.84))
+        piece = piece.painted(food.skin, 0.35).painted(rgb("fbf5dc"), 0.9 * pith)
+    elif food.named("tomato"):
+        cells = ramp(np.cos(5 * turn), -0.75, -0.3) * ramp(np.abs(out - 0.52), 0.26, 0.17)
+        piece = piece.painted(food.skin * (0.7, 0.9, 0.5), cells).painted(rgb("e9b448"), cells * ramp(noise(piece.points, 0.12 * radius), 0.6, 1.1))
+    elif food.food.group == "egg":
+        piece = piece.painted(rgb("f8f5ec")).painted(rgb("f5b82e"), ramp(out, 0.62, 0.56))
+    elif food.is_meat:
+        piece = piece.painted(rgb("efcdb4"), 0.6 * ramp(noise(piece.points, 0.3), 0.7, 1.3))
+    else:
+        core = ramp(np.abs(out - 0.38 - 0.05 * np.cos(3 * turn)), 0.14, 0.03)
+        piece = piece.painted(food.flesh**1.6, 0.6 * core)
+    shows_skin = has_skin(food) or food.food.shape in ("citrus", "sausage") or food.form == "halved"
+    return piece.painted(food.skin, (shows_skin and food.food.group != "egg") * ramp(out, rim - 0.04, rim + 0.03))
+
+
+def round_slice(food: Portion, random: Random) -> Mesh:
+    share = {"long": 0.095, "tapered": 0.08, "curved": 0.085, "sausage": 0.11, "pear": 0.16}.get(food.food.shape, 0.42)
+    radius = float(np.clip(share * food.size, 0.6, 3.3))
+    is_patterned = food.food.shape == "citrus" or food.named("tomato")
+    disc = puck(radius, min(0.5, 0.3 * radius), bevel=0.08, rings=16 if is_patterned else 7, sides=72 if is_patterned else 22)
+    return cut_face(disc, food, radius).roughened(0.025 * radius, 1.4 * radius, random.random() * 99, 1)
+
+
+def wedge(food: Portion, random: Random, span: float = 0.8) -> Mesh:
+    """A sector of a round or oval food, lying on one of its cut faces."""
+    half = min(food.size, 9) * 0.46
+    depth = half * (0.62 if food.food.shape in ("oval", "pear", "tapered") else 0.8)
+    along = -np.cos(np.linspace(0, np.pi, 33))
+    girth = depth * np.sqrt(1.0001 - along**2)
+    out = np.r_[np.linspace(0, 0.94, 12), 1, 1, 1, 1, 0.94, 0]
+    turn = span * np.r_[np.ones(12), 0.93, 0.66, 0.33, 0.05, 0, 0]
+
+    def surface(*_: object) -> tuple:
+        return along[:, None] * half, girth[:, None] * out * np.cos(turn), girth[:, None] * out * np.sin(turn)
+
+    piece = sheet(surface, food.flesh, len(along), len(out))
+    reach = np.tile(out, len(along))
+    if food.food.shape == "citrus":
+        pith = np.maximum(ramp(reach, 0.74, 0.86), 0.6 * ramp(reach, 0.1, 0))
+        piece = piece.painted(food.skin, 0.4).painted(rgb("fbf5dc"), pith).grained(0.5, 3, 3)
+    elif food.food.group == "egg":
+        piece = piece.painted(rgb("f8f5ec")).painted(rgb("f5b82e"), ramp(np.hypot(piece.x / half, reach), 0.62, 0.52))
+    elif food.named("avocado"):
+        return piece.painted(rgb("e3dd84"), ramp(reach, 0.8, 0.2)).painted(rgb("6f9a34"), ramp(reach, 0.7, 1)).moved(y=-depth / 2)
+    is_peeled = food.food.group == "egg" or food.named("pineapple", "mango") or food.food.name == "onion"
+    piece = piece.painted(food.skin, ramp(reach, 0.94, 1) * (not is_peeled))
+    return piece.moved(y=-depth / 2).roughened(0.03, 2, random.random() * 99, 1)
+
+
+def half(food: Portion, random: Random) -> Mesh:
+    """With its cut face up."""
+    is_long = food.food.shape in ("long", "tapered", "curved")
+    radius = min(food.size, 14) * (0.15 if is_long else 0.36 if food.food.shape in ("oval", "pear", "egg") else 0.47)
+    turn = np.linspace(0.1, np.pi / 2, 7)
+    rings, sides = (14, 48) if radius > 1.8 else (8, 30)
+    profile = [*((out, 0) for out in np.linspace(0, 0.97, rings)), *np.stack([np.cos(turn), -0.85 * np.sin(turn)], -1)]
+    piece = cut_face(lathe(np.array(profile) * radius, sides=sides), food, radius, 0.96)
+    piece = piece.painted(rgb("f8f5ec") if food.food.group == "egg" else food.skin, piece.z < -0.01)
+    return piece.scaled(min(food.size, 14) / 2 / radius, 1, 1).roughened(0.02 * radius, radius * 1.5, random.random() * 99, 1)
+
+
+def _mushroom_slice(food: Portion, random: Random) -> Mesh:
+    piece = puck(1.0, 0.24, food.flesh, 0.06, rings=7, sides=44)
+    turn = np.abs(piece.angle)
+    reach = np.interp(turn, [0, 1.2, 1.75, 2.1, 2.35, 2.7, 2.85, np.pi], [0.8, 0.95, 1, 0.85, 0.42, 0.75, 0.95, 0.92])
+    piece = piece.painted(0.6 * food.skin, ramp(piece.radius, 0.8, 1) * (turn < 2.1))
+    piece = piece.painted(rgb("5a4030"), 0.85 * ramp(np.abs(turn - 2.2), 0.35, 0.1) * ramp(piece.radius, 0.35, 0.7))
+    return piece.scaled(reach, reach, 1).scaled(random.uniform(1.6, 2.0))
+
+
+def _slab(food: Portion, random: Random) -> Mesh:
+    if not food.is_meat:
+        return box((2.3, 1.7, 0.22), food.flesh, 0.08, 3).roughened(0.05, 3, random.random() * 99)
+    piece = puck(1.35, 0.6, food.flesh, 0.16, rings=8, sides=36, squareness=2.8, longer=1.7)
+    middle = rgb("b96a5c") if food.flesh[0] < 0.25 else blend(food.flesh, rgb("f1e2cb"), 0.75)
+    inside = ramp((np.abs(piece.x / 3.05) ** 2.8 + np.abs(piece.y / 1.35) ** 2.8) ** (1 / 2.8), 0.95, 0.6)
+    piece = piece.painted(middle, inside * food.cooked).toasted(food.toast * (0.3 - 1.1 * inside))
+    return piece.roughened(0.09, 1.8, random.random() * 99).grained(1, 3)
+
+
+def sliced(food: Portion, random: Random) -> Mesh:
+    match food.food.shape:
+        case "bulb":
+            return _arc(food, random, min(0.36 * food.size, 2.7), 0.19)
+        case "stalk" if food.named("celery", "rhubarb", "fennel"):
+            return _arc(food, random, 0.85, 0.24, 1.4)
+        case "stalk":
+            return _ring(food, random, 1.2 if food.food.grams > 100 else 0.42)
+        case "chilli":
+            return _ring(food, random, 0.75)
+        case "oval" if food.size < 3:
+            return _ring(food, random, 0.75)
+        case "pepper" | "pod" | "spear":
+            return strip(food, random)
+        case "mushroom":
+            return _mushroom_slice(food, random)
+        case "floret":
+            return greens.floret(food, random)
+        case "nut" | "clove":
+            return ball((0.85, 0.5, 0.07), food.flesh, 6)
+        case "berry" if food.size > 2.5:
+            piece = puck(1.4, 0.4, food.skin, 0.12, rings=8, sides=24)
+            piece = piece.painted(food.flesh, ramp(piece.radius, 1.3, 0.9)).painted(rgb("f8d8cc"), ramp(piece.radius, 0.8, 0.1))
+            return piece.scaled(1.25, 1 - 0.22 * piece.x, 1)
+        case "round" | "pear" | "oval" if food.food.group == "fruit" and not food.named("kiwi", "fig"):
+            return wedge(food, random, 0.36)
+        case "round" | "pear" | "oval" | "long" | "tapered" | "curved" | "sausage" | "citrus" | "egg" | "berry" | "cob":
+            return round_slice(food, random)
+    return _slab(food, random)

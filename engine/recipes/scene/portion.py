@@ -1,0 +1,60 @@
+"""A single food as the renderer needs it: its cut, its colours now, and how far it has browned."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from engine.recipes.scene.render.mesh import blend, rgb
+from engine.recipes.scene.render.noise import Array
+from engine.recipes.states.colours import ANIMAL_GROUPS, UNKNOWN, colour_of, cooked_share
+from engine.recipes.states.items import Item
+from engine.recipes.states.lexicon import Food
+
+TOAST = {"baked": 0.55, "golden": 0.6, "browned": 0.85, "charred": 1.1}
+"""Browning by doneness, on the scale of ``Mesh.toast``."""
+_NOT_A_CUT = ("drained", "soaked", "spread", "shaped", "risen", "kneaded", "melted")
+
+
+@dataclass(frozen=True)
+class Portion:
+    item: Item
+    food: Food
+    form: str
+    """Empty for whole."""
+    skin: Array
+    flesh: Array
+    cooked: float
+    toast: float
+
+    @classmethod
+    def of(cls, item: Item) -> Self:
+        food, cooked, form = item.food or UNKNOWN, cooked_share(item), item.entity.form
+        if not form or form in _NOT_A_CUT or (form == "peeled" and food.group != "egg"):
+            is_stuffed = any(part.entity.position == "inside" for part in item.parts)
+            form = "halved" if is_stuffed and food.group in ("vegetable", "fruit") else food.form
+        flesh = np.array(colour_of(item))
+        is_one_colour = food.skin == food.flesh or food.group in ANIMAL_GROUPS or item.entity.form == "peeled"
+        if is_one_colour and (cooked or item.entity.form == "peeled"):
+            skin = flesh
+        else:
+            skin = blend(rgb(food.skin), np.minimum(rgb(food.skin), rgb(food.cooked)), 0.6 * cooked)
+        return cls(item, food, form, skin, flesh, cooked, TOAST.get(item.entity.doneness, 0.0))
+
+    @property
+    def size(self) -> float:
+        return self.food.size or 1.5
+
+    @property
+    def is_meat(self) -> bool:
+        return self.food.group in ANIMAL_GROUPS
+
+    @property
+    def is_leafy(self) -> bool:
+        return self.food.group in ("leafy", "herb") and self.food.shape != "stalk"
+
+    def named(self, *words: str) -> bool:
+        return any(word in f"{self.item.name} {self.food.name}" for word in words)
+
+    def cut(self, form: str) -> Self:
+        return replace(self, form=form)
