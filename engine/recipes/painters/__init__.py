@@ -17,6 +17,7 @@ from engine.recipes.states.ledger import StepState
 __all__ = [
     "BUILTIN",
     "PRESETS",
+    "SCENE",
     "DownloadNeeded",
     "Look",
     "Painter",
@@ -27,10 +28,10 @@ __all__ = [
     "painter_source",
 ]
 
-BUILTIN, TOKENS, LARGE = "builtin", "tokens", "flux2-klein"
+SCENE, BUILTIN, TOKENS, LARGE = "scene", "builtin", "tokens", "flux2-klein"
 WITHOUT_CAPTION = ":no-caption"
 """After the name of a tokens painter: the picture comes straight from the step's text."""
-SHIPPED = (BUILTIN, TOKENS, TOKENS + WITHOUT_CAPTION)
+SHIPPED = (SCENE, BUILTIN, TOKENS, TOKENS + WITHOUT_CAPTION)
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class Painter(Protocol):
 
 def default_painter() -> str:
     """The large model where a GPU can hold it and it has been downloaded. No default starts a download."""
-    return LARGE if is_downloaded(PRESETS[LARGE].hub_name) and has_large_gpu() else BUILTIN
+    return LARGE if is_downloaded(PRESETS[LARGE].hub_name) and has_large_gpu() else SCENE
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,8 @@ def painter_folder(name: str) -> Path:
 
 def painter_source(name: str) -> PainterSource:
     """What a painter's name stands for. Our own names win over folders of the same name."""
+    if name == SCENE:
+        return PainterSource("scene")
     folder = painter_folder(name)
     if name in PRESETS or not os.path.isfile(folder / CONFIG):
         return PainterSource("diffusers")
@@ -107,6 +110,10 @@ def load_painter(name: str | None = None, *, allow_download: bool = False) -> Pa
     """
     name = default_painter() if name is None else name
     match painter_source(name):
+        case PainterSource("scene"):
+            from engine.recipes.painters.scene import ScenePainter
+
+            return ScenePainter()
         case PainterSource("tokens", Path() as folder):
             from engine.recipes.painters.tokens import TokenPainter
 

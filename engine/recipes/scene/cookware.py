@@ -12,7 +12,7 @@ from engine.recipes.scene.solids import ball, lathe, outline, puck, resampled, r
 from engine.recipes.scene.vessels import Vessel
 
 SIDES = 144
-CREAM, PORCELAIN, BLACK = "e9e2d2", "eeece7", "222224"
+CREAM, PORCELAIN, BLACK = "e2d9c6", "e6e4df", "222224"
 
 
 def _finish(vessel: Vessel, look: Look) -> tuple[Array, Array, Array, Material]:
@@ -25,7 +25,7 @@ def _finish(vessel: Vessel, look: Look) -> tuple[Array, Array, Array, Material]:
         "tin": ("a4a3a0", "b4b3b0", "989794", materials.TIN),
         "enamel": (CREAM, ware.enamel, ware.enamel, materials.CERAMIC),
         "crock": ("2b2a2b", "2b2a2b", "2b2a2b", materials.CERAMIC),
-        "glaze": ("e4e3df", ware.glaze, ware.glaze, stoneware),
+        "glaze": (ware.lining, ware.glaze, ware.glaze, stoneware),
         "plate": (PORCELAIN, ware.glaze, ware.glaze, stoneware),
         "porcelain": (PORCELAIN, PORCELAIN, PORCELAIN, materials.CERAMIC),
         "stone": ("8d8b88", "7a7977", "686765", materials.STONE),
@@ -41,8 +41,9 @@ def _swept(vessel: Vessel, profile: Array, colour: Array) -> Mesh:
 
 
 def inner_surface(vessel: Vessel) -> Mesh:
-    """With a ledge beyond the rim, so that nothing falls off."""
-    return _swept(vessel, np.array([*resampled(vessel.profile, 30), (vessel.radius + 2, vessel.rim)]), np.ones(3))
+    """What food can rest on."""
+    profile = [*resampled(vessel.profile, 60), (vessel.radius + vessel.wall + 0.3, vessel.rim)]
+    return _swept(vessel, np.array(profile), np.ones(3))
 
 
 def body(vessel: Vessel, look: Look) -> list[Mesh]:
@@ -52,7 +53,7 @@ def body(vessel: Vessel, look: Look) -> list[Mesh]:
     inner, half = vessel.profile, vessel.wall / 2
     turn = np.linspace(np.pi, -0.5, 9)[1:]
     lip = inner[-1] + half * np.stack([1 + np.cos(turn), np.sin(turn)], -1)
-    outer = (inner + (vessel.wall, -min(vessel.wall, vessel.floor)))[-3:4:-1]
+    outer = np.add(inner, (vessel.wall, -min(vessel.wall, vessel.floor)))[-3:4:-1]
     if vessel.finish == "glass":  # One wall reads more clearly than two.
         shell = _swept(vessel, np.array([*lip, *outer, (outer[-1, 0], outer[-1, 1] - 0.01)]), rim).made_of(material)
         base = vessel.radius_at(vessel.floor + 0.7) + vessel.wall
@@ -76,12 +77,14 @@ def _as_outside(mesh: Mesh, vessel: Vessel, look: Look) -> list[Mesh]:
 
 def _handle(vessel: Vessel, look: Look) -> list[Mesh]:
     bar = rod(19, [2.3, 1.1, 1.15, 1.45, 1.6], flatness=0.36, detail=40, sides=20, blunt=30, squareness=2.8)
-    return _as_outside(bar.moved(9.5).turned(pitch=-0.14).moved(vessel.radius, 0, vessel.rim - 0.9).turned(0.72), vessel, look)
+    return _as_outside(
+        bar.moved(9.5).turned(pitch=-0.14).moved(vessel.radius, 0, vessel.rim - 0.9).turned(0.72), vessel, look
+    )
 
 
 def _loops(vessel: Vessel, look: Look) -> list[Mesh]:
     path = smoothed([(-0.1, -3.8, 0), (2.6, -3.4, 0.3), (2.9, 0, 0.35), (2.6, 3.4, 0.3), (-0.1, 3.8, 0)], 3)
-    loop = tube(path, 0.55, sides=12, flatness=0.75).moved(vessel.radius + vessel.longer - 0.05, 0, vessel.rim - 0.9)
+    loop = tube(path, 0.55, sides=12, flatness=0.75).moved(vessel.radius + vessel.longer + 0.2, 0, vessel.rim - 0.9)
     return _as_outside(join([loop, loop.turned(np.pi)]).turned(0 if vessel.longer else 0.55), vessel, look)
 
 
@@ -105,8 +108,8 @@ def _housing(vessel: Vessel, look: Look) -> list[Mesh]:
 
 
 def _motor(vessel: Vessel, look: Look) -> list[Mesh]:
-    radius, height = vessel.radius_at(vessel.floor + 1) + 1.5, vessel.floor - 0.3
-    base = puck(radius, height, rgb(COOKWARE[look.cookware].enamel), 1.0, squareness=3).made_of(materials.CERAMIC)
+    radius, height = vessel.radius_at(vessel.floor + 1) + 1.5, vessel.floor - 1.2
+    base = puck(radius, height, rgb("d9d9d6"), 1.0, squareness=3).made_of(materials.CERAMIC)
     return [base, *(part.moved(0, -radius, height / 2) for part in table.control_panel(5))]
 
 
@@ -125,13 +128,6 @@ def _threads(vessel: Vessel, look: Look) -> list[Mesh]:
     return _as_outside(tube(path, 0.13).moved(z=np.repeat(vessel.rim - 0.4 - 0.08 * turn, 10)), vessel, look)
 
 
-def _ribs(vessel: Vessel, look: Look) -> list[Mesh]:
-    out = vessel.radius + vessel.wall
-    wall = lathe([(out - 0.3, 0.1), (out - 0.1, 0.6), (out, vessel.rim - 1), (out - 0.1, vessel.rim - 0.7)], sides=200)
-    flute = 1 + 0.015 * np.cos(40 * wall.angle)
-    return _as_outside(wall.scaled(flute, flute, 1), vessel, look)
-
-
 def _holes(vessel: Vessel, look: Look) -> list[Mesh]:
     rings = resampled(vessel.profile, 16)[4:-2]
     hole = ball(0.2, rgb("3a3a3c"), 3)
@@ -144,7 +140,10 @@ def _bars(vessel: Vessel, gap: float, radius: float, height: float, across: bool
     length, width = (area.half_y, area.half_x) if across else (area.half_x, area.half_y)
     offsets = np.arange(-(width // gap), width // gap + 1) * gap
     halves = length * np.maximum(1 - np.abs(offsets / width) ** area.squareness, 1e-4) ** (1 / area.squareness)
-    bars = [tube([(-half, y, height), (half, y, height)], radius, flatness=flatness) for y, half in zip(offsets, halves, strict=True)]
+    bars = [
+        tube([(-half, y, height), (half, y, height)], radius, flatness=flatness)
+        for y, half in zip(offsets, halves, strict=True)
+    ]
     return join(bars).turned(across * np.pi / 2)
 
 
@@ -154,7 +153,9 @@ def _hoop(vessel: Vessel, radius: float, height: float) -> Mesh:
 
 
 def _slots(vessel: Vessel, look: Look) -> list[Mesh]:
-    return [_bars(vessel, 1.9, 0.2, vessel.floor, flatness=0.1).scaled(0.9, 0.9, 1).painted(0.25 * _finish(vessel, look)[0])]
+    return [
+        _bars(vessel, 1.9, 0.2, vessel.floor, flatness=0.1).scaled(0.9, 0.9, 1).painted(0.25 * _finish(vessel, look)[0])
+    ]
 
 
 def _studs(vessel: Vessel, look: Look) -> list[Mesh]:
@@ -165,13 +166,21 @@ def _studs(vessel: Vessel, look: Look) -> list[Mesh]:
 
 def _wires(vessel: Vessel, look: Look) -> list[Mesh]:
     top = vessel.floor
-    wires = [_bars(vessel, 1.35, 0.075, top - 0.08), _bars(vessel, 1.35, 0.075, top - 0.2, True), _hoop(vessel, 0.2, top - 0.15)]
+    wires = [
+        _bars(vessel, 1.35, 0.075, top - 0.08),
+        _bars(vessel, 1.35, 0.075, top - 0.2, True),
+        _hoop(vessel, 0.2, top - 0.15),
+    ]
     return [join(wires).painted(rgb("3b3b3e")).made_of(materials.PLASTIC)]
 
 
 def _grate(vessel: Vessel, look: Look) -> list[Mesh]:
     out, top, random = vessel.radius + 0.3, vessel.floor, random_for("coals")
-    kettle = lathe([(0, 0.2), (out - 2, 0.2), (out, 2), (out, top + 0.5), (out + 0.6, top + 0.6), (out + 0.6, 0)], rgb(BLACK), SIDES)
+    kettle = lathe(
+        [(0, 0.2), (out - 2, 0.2), (out, 2), (out, top + 0.5), (out + 0.6, top + 0.6), (out + 0.6, 0)],
+        rgb(BLACK),
+        SIDES,
+    )
     spots = vessel.area().inset(2.5).spots((70,), random)
     coals = join([ball((1.7, 1.4, 0.9), detail=6, squareness=3).turned(x * y).moved(x, y, 1) for x, y in spots])
     coals = coals.painted(blend(rgb("38363a"), (3.2, 0.5, 0.04), ramp(noise(coals.points, 2.5) - coals.z, -0.9, 0.6)))
@@ -180,12 +189,16 @@ def _grate(vessel: Vessel, look: Look) -> list[Mesh]:
 
 
 def _board(vessel: Vessel, look: Look) -> list[Mesh]:
-    return [table.wooden(puck(vessel.radius, vessel.floor, bevel=0.35, rings=56, sides=280, squareness=12, longer=vessel.longer))]
+    return [
+        table.wooden(
+            puck(vessel.radius, vessel.floor, bevel=0.35, rings=56, sides=280, squareness=12, longer=vessel.longer)
+        )
+    ]
 
 
 def _parchment(vessel: Vessel, look: Look) -> list[Mesh]:
     area = vessel.area().inset(0.75)
-    paper = sheet(lambda u, v: (area.half_x * u, area.half_y * v, vessel.floor + 0.03), rgb("ebe0cb"), 90, 70)
+    paper = sheet(lambda u, v: (area.half_x * u, area.half_y * v, vessel.floor + 0.03), rgb("dfd0b4"), 90, 70)
     creases = np.abs(noise(paper.points, 9, 3, 2))
     return [paper.moved(z=0.045 * creases).turned(0.012).made_of(materials.PAPER)]
 
@@ -201,7 +214,9 @@ def _tray(vessel: Vessel, look: Look) -> list[Mesh]:
 
 def _bag(vessel: Vessel, look: Look) -> list[Mesh]:
     half_x, half_y = vessel.radius + vessel.longer + 1.5, vessel.radius + 1.5
-    film = sheet(lambda u, v: (half_x * u, half_y * v, 0.3 + 5.5 * ((1 - u**4) * (1 - v**4)) ** 0.8), rgb("e6eef0"), 70, 70)
+    film = sheet(
+        lambda u, v: (half_x * u, half_y * v, 0.3 + 5.5 * ((1 - u**4) * (1 - v**4)) ** 0.8), rgb("e6eef0"), 70, 70
+    )
     film = film.moved(z=0.2 * np.abs(noise(film.points, (7, 3, 5), 1, 2))).made_of(materials.GLASS)
     seal = [tube([(x, -half_y, 0.4), (x, half_y, 0.4)], 0.17, rgb("3f76b8")) for x in (half_x, half_x + 0.6)]
     return [film, join(seal).made_of(materials.PLASTIC)]
@@ -223,7 +238,6 @@ _FITTINGS: dict[str, Callable[[Vessel, Look], list[Mesh]]] = {
     "spindle": _spindle,
     "pestle": _pestle,
     "threads": _threads,
-    "ribs": _ribs,
     "holes": _holes,
     "slots": _slots,
     "studs": _studs,

@@ -13,17 +13,19 @@ class Cookware:
     """The outside of pots and baking dishes."""
     glaze: str
     """The outside of bowls, and the rim of plates."""
+    lining: str
+    """The inside of bowls. It is never quite white, so that flour and cream show against it."""
     linen: str
     metal: str = "c4c6c8"
 
 
 TABLES = ("marble", "oak", "walnut", "slate")
 COOKWARE = {
-    "blue": Cookware(enamel="35607f", glaze="7fa0b3", linen="8ea4b5"),
-    "sage": Cookware(enamel="66836c", glaze="a3b59f", linen="a9b5a0"),
-    "red": Cookware(enamel="a52f25", glaze="c4705a", linen="c98d7c"),
-    "white": Cookware(enamel="ece7dc", glaze="eeeae2", linen="c8bca8"),
-    "copper": Cookware(enamel="34363a", glaze="55585c", linen="b9ab96", metal="d48f66"),
+    "blue": Cookware(enamel="35607f", glaze="7fa0b3", lining="d0d6d8", linen="a3b1bb"),
+    "sage": Cookware(enamel="66836c", glaze="a3b59f", lining="d2d6cc", linen="a9b5a0"),
+    "red": Cookware(enamel="a52f25", glaze="c4705a", lining="d8c4b4", linen="c98d7c"),
+    "white": Cookware(enamel="ece7dc", glaze="eeeae2", lining="cfcbc4", linen="c8bca8"),
+    "copper": Cookware(enamel="34363a", glaze="55585c", lining="a9aaab", linen="b9ab96", metal="d48f66"),
 }
 
 

@@ -63,7 +63,7 @@ def puck(
     squareness: float = ROUND,
     longer: float = 0.0,
 ) -> Mesh:
-    """A thick disc or slab that stands on z = 0, with rounded edges and a top raised by ``dome``. It has no underside."""
+    """A thick disc or slab on z = 0, with rounded edges, a top raised by ``dome``, and no underside."""
     bevel = min(bevel, height / 2, radius / 2)
     turn = np.linspace(0, np.pi / 2, 3 + rings // 8)
     inner = radius - bevel
@@ -95,7 +95,9 @@ def box(half: ArrayLike, colour: ArrayLike = WHITE, bevel: float = 0.1, cuts: in
     bevel = min(bevel, 0.45 * min(x, y, z))
     side = np.linspace(-1, 1, 2 + cuts)
     one = np.ones_like(side)
-    out = np.concatenate([np.stack(pair, -1) for pair in ((one, 0 * one), (0 * one, one), (-one, 0 * one), (0 * one, -one))])
+    out = np.concatenate(
+        [np.stack(pair, -1) for pair in ((one, 0 * one), (0 * one, one), (-one, 0 * one), (0 * one, -one))]
+    )
     ring = np.concatenate([np.stack(pair, -1) for pair in ((one, side), (-side, one), (-one, -side), (side, -one))])
     ring = ring * (x - bevel, y - bevel)
     top = [(ring * share, z) for share in np.linspace(0, 1, 2 + cuts // 2)]
@@ -144,7 +146,9 @@ def rod(
     return tube(path, radius, colour, sides, flatness, squareness)
 
 
-def sheet(surface: Callable[[Array, Array], tuple], colour: ArrayLike = WHITE, rows: int = 16, columns: int = 8) -> Mesh:
+def sheet(
+    surface: Callable[[Array, Array], tuple], colour: ArrayLike = WHITE, rows: int = 16, columns: int = 8
+) -> Mesh:
     """The surface (x, y, z) of two parameters that each run from -1 to 1."""
     u, v = np.meshgrid(np.linspace(-1, 1, rows), np.linspace(-1, 1, columns), indexing="ij")
     return grid(np.stack(np.broadcast_arrays(*surface(u, v)), -1), colour)

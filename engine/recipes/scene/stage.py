@@ -54,7 +54,7 @@ class Area:
         return np.stack([self.x + x * factor, self.y + y * factor], -1)
 
     def places(self, count: int) -> tuple[Array, float]:
-        """Centres [count, 2] for equal round things, in rings or rows and from the back, and the radius each may have."""
+        """Centres [count, 2] for round things, in rings or rows from the back, and the radius each may have."""
         if self.squareness <= 3 and self.half_x < 1.25 * self.half_y:
             inner = 0 if count < 6 else 1 if count < 10 else count // 3 - (count < 12)
             rings = [(count - inner, 1.0), (inner, 0.0 if inner == 1 else 0.36)]
@@ -69,7 +69,11 @@ class Area:
             columns = -(-count // rows)
             room = min(box.half_y / rows, box.half_x / columns)
             across = [len(row) for row in np.array_split(range(count), rows)]
-            cells = [((2 * at + 1 - n) / columns, (2 * row + 1) / rows - 1) for row, n in enumerate(across) for at in range(n)]
+            cells = [
+                ((2 * at + 1 - n) / columns, (2 * row + 1) / rows - 1)
+                for row, n in enumerate(across)
+                for at in range(n)
+            ]
             centres = np.array(cells) * (box.half_x, box.half_y)
         return centres[np.argsort(-centres[:, 1], kind="stable")] + (self.x, self.y), float(room)
 
@@ -124,8 +128,11 @@ class Stage:
         if blur:
             cells = 1 + 2 * round(blur / CELL / 2)
             heights = ndimage.uniform_filter(ndimage.maximum_filter(heights, cells // 2 + 1), cells)
-        at = np.array(np.broadcast_arrays(y, x)) / CELL + (CELLS - 1) / 2
-        return ndimage.map_coordinates(heights, at.reshape(2, -1), order=1, mode="nearest").reshape(at.shape[1:])
+        return _read(heights, x, y)
+
+    def ground(self, x: ArrayLike, y: ArrayLike) -> Array:
+        """The height of the empty vessel."""
+        return _read(self._ground, x, y)
 
     def level(self, area: Area) -> float:
         """The height at which a flat thing that covers ``area`` would rest."""
@@ -147,11 +154,20 @@ class Stage:
         """Let pieces fall one by one, each onto what is already there."""
         landed = [np.array(batch.mesh.points, np.float32).reshape(len(batch.spots), -1, 3) for batch in batches]
         shapes = [batch.mesh.faces[: len(batch.mesh.faces) // len(batch.spots)] for batch in batches]
-        order = sorted((turn, number, at) for number, batch in enumerate(batches) for at, turn in enumerate(batch.turns.tolist()))
+        order = sorted(
+            (turn, number, at) for number, batch in enumerate(batches) for at, turn in enumerate(batch.turns.tolist())
+        )
+        before = self.heights.copy()
         for _, number, at in order:
             batch = batches[number]
-            _land(landed[number][at], shapes[number], batch.spots[at], batch.sink, batch.limp, self.heights, self._ground)
+            spots, maps = batch.spots[at], (self.heights, before, self._ground)
+            _land(landed[number][at], shapes[number], spots, batch.sink, batch.limp, *maps)
         self.meshes += [batch.mesh.at(points.reshape(-1, 3)) for batch, points in zip(batches, landed, strict=True)]
+
+
+def _read(heights: Array, x: ArrayLike, y: ArrayLike) -> Array:
+    at = np.array(np.broadcast_arrays(y, x)) / CELL + (CELLS - 1) / 2
+    return ndimage.map_coordinates(heights, at.reshape(2, -1), order=1, mode="nearest").reshape(at.shape[1:])
 
 
 def _on_map(points: Array) -> Array:
@@ -174,15 +190,24 @@ def _around(heights: Array, x: float, y: float, reach: float) -> tuple[float, fl
 
 
 @compiled
-def _land(points: Array, faces: Indices, spots: Array, sink: float, limp: float, heights: Array, ground: Array) -> None:
-    """Move one piece, in place, to the lowest of its spots, tilt it to the slope there, and raise the map."""
+def _land(
+    points: Array, faces: Indices, spots: Array, sink: float, limp: float, heights: Array, before: Array, ground: Array
+) -> None:
+    """Move one piece, in place, to its emptiest spot, tilt it to the slope there, and raise the map."""
     reach = np.sqrt((points[:, 0] ** 2 + points[:, 1] ** 2).mean()) + 0.05
     lowest, x, y = 1e9, 0.0, 0.0
     for at in range(len(spots)):
         depth = _around(heights, spots[at, 0], spots[at, 1], reach)[0]
-        depth -= 0.5 * _height_at(ground, spots[at, 0], spots[at, 1])
+        depth -= 0.96 * _around(before, spots[at, 0], spots[at, 1], reach)[0]
         if depth < lowest - 0.02:
             lowest, x, y = depth, spots[at, 0], spots[at, 1]
+    for _ in range(12):  # Slide away from a steep wall.
+        limit, is_clear = _height_at(heights, x, y) + 0.9, True
+        for at in range(0, len(points), 3):
+            is_clear &= _height_at(ground, points[at, 0] + x, points[at, 1] + y) < limit
+        if is_clear:
+            break
+        x, y = 0.96 * x, 0.96 * y
     mean, slope_x, slope_y = _around(heights, x, y, reach)
     slope_x, slope_y = min(max(slope_x, -0.6), 0.6), min(max(slope_y, -0.6), 0.6)
     bottom, thickness = points[:, 2].min(), points[:, 2].max() - points[:, 2].min()
@@ -192,9 +217,10 @@ def _land(points: Array, faces: Indices, spots: Array, sink: float, limp: float,
     for at in range(len(points)):
         under = mean + slope_x * points[at, 0] + slope_y * points[at, 1]
         px, py = points[at, 0] + x, points[at, 1] + y
+        wall = min(_height_at(ground, px, py), under + 1.0)
         if limp > 0:
-            under += limp * (_around(heights, px, py, min(0.45 * reach, 0.7))[0] + 0.06 - under)
-        pz = max(points[at, 2] + under + rest, _height_at(ground, px, py) + 0.02)
+            under += limp * min(_around(heights, px, py, min(0.45 * reach, 0.7))[0] + 0.06 - under, 0.9)
+        pz = max(points[at, 2] + under + rest, wall + 0.02)
         points[at, 0], points[at, 1], points[at, 2] = px, py, pz
         seen[at, 0], seen[at, 1], seen[at, 2] = px / CELL + CELLS / 2, py / CELL + CELLS / 2, pz
     rasterise(seen, faces, heights, np.empty((0, 0), np.int32), np.empty((0, 0), np.float32))

@@ -47,7 +47,9 @@ def linen(look: Look, reach: float, clear_of: Array) -> Mesh:
     stripes = ramp(np.abs(np.abs(edge - 2.3) - 0.45), 0.24, 0.12)
     cloth = cloth.painted(rgb("f2efe8"), 0.85 * stripes).shaded(1 - 0.12 * ramp(np.abs(edge - 0.6), 0.15, 0))
     cloth = cloth.shaded(1 + 0.035 * noise(cloth.points, (9, 0.2, 1), 3)).grained(2.5)
-    folds = ramp(noise(cloth.turned(0.25).points, (26, 4.2, 1), 5), -0.9, 2.4) + 0.06 * noise(cloth.points, (5, 2, 1), 2)
+    folds = ramp(noise(cloth.turned(0.25).points, (26, 4.2, 1), 5), -0.9, 2.4) + 0.06 * noise(
+        cloth.points, (5, 2, 1), 2
+    )
     cloth = cloth.moved(y=0.5 * noise(cloth.points, (18, 9, 1), 7)).turned(-0.95).moved(-0.72 * half, -0.42 * half)
     free = ramp(np.maximum(np.abs(cloth.x) / clear_of[0], np.abs(cloth.y) / clear_of[1]), 1.0, 1.35)
     return cloth.moved(z=0.1 + 1.15 * np.maximum(folds, 0) * free).made_of(materials.CLOTH)
@@ -68,8 +70,13 @@ def whisk(look: Look) -> list[Mesh]:
 
 
 def knife() -> list[Mesh]:
-    blade = sheet(lambda u, v: (7.5 * (u + 1), 0.9 + (v - 1) * 1.7 * np.sqrt(1.0001 - ((1 - u) / 2) ** 2.2), 0.3 + 0.1 * v), rows=24)
-    handle = rod(10.5, [0.8, 0.75, 0.95, 0.85], rgb("2e241e"), flatness=0.65, blunt=24, squareness=3).moved(20, 0.1, 0.55)
+    blade = sheet(
+        lambda u, v: (7.5 * (u + 1), 0.9 + (v - 1) * 1.7 * np.sqrt(1.0001 - ((1 - u) / 2) ** 2.2), 0.3 + 0.1 * v),
+        rows=24,
+    )
+    handle = rod(10.5, [0.8, 0.75, 0.95, 0.85], rgb("2e241e"), flatness=0.65, blunt=24, squareness=3).moved(
+        20, 0.1, 0.55
+    )
     rivets = [ball((0.22, 0.22, 0.06), detail=4).moved(x, 0.1, 1.1) for x in (17, 20, 23)]
     return [join([blade, *rivets]).painted(rgb("d0d3d6")).made_of(materials.STEEL), handle.made_of(materials.PLASTIC)]
 
@@ -77,7 +84,10 @@ def knife() -> list[Mesh]:
 def fork(look: Look) -> list[Mesh]:
     path = resampled(smoothed([(4.5, 0, 0.3), (7, 0, 0.6), (9.5, 0, 1.0), (19, 0, 0.3)]), 30)
     width = np.interp(path[:, 0], [4.5, 6, 7.5, 10, 17.5, 18.7, 19], [1.15, 1.1, 0.36, 0.34, 0.8, 0.6, 0.05])
-    tines = [rod(5.4, [0.08, 0.17, 0.2], flatness=0.6).turned(pitch=0.08).moved(2.4, y, 0.45) for y in (-0.95, -0.32, 0.32, 0.95)]
+    tines = [
+        rod(5.4, [0.08, 0.17, 0.2], flatness=0.6).turned(pitch=0.08).moved(2.4, y, 0.45)
+        for y in (-0.95, -0.32, 0.32, 0.95)
+    ]
     return [_cutlery([tube(path, width, flatness=0.22), *tines], look)]
 
 

@@ -59,6 +59,8 @@ class Vessel:
         return self.depth > 1.5 * self.radius
 
     def radius_at(self, height: float) -> float:
+        if height >= self.rim:
+            return self.radius
         dense = resampled(self.profile, 80)
         return float(np.interp(height, dense[:, 1] + 1e-6 * np.arange(80), dense[:, 0]))
 
@@ -93,32 +95,34 @@ VESSELS = {
     "saucepan": Vessel(_straight(9.3, 7.4), "steel", ("handle",), 0.3, fill=0.87, heated=True),
     "pot": _POT,
     "wok": Vessel([(0, 0.6), (6, 0.6), (11, 2.4), (14.2, 7)], "iron", ("handle",), 0.3, fill=0.97, heated=True),
-    "slow-cooker": replace(_POT, finish="crock", fittings=("housing", "loops"), longer=2.6, wall=1.0, fill=0.97),
-    "pressure-cooker": replace(_POT, finish="steel", fittings=("housing",), wall=0.5),
+    "slow cooker": replace(_POT, finish="crock", fittings=("housing", "loops"), longer=2.6, wall=1.0, fill=0.97),
+    "pressure cooker": replace(_POT, finish="steel", fittings=("housing",), wall=0.5),
     "griddle": Vessel(_flat(12.5, 0.8, 1.0), "iron", ("loops",), 0.5, 2.5, 6, fill=1.04, yaw=0.13, heated=True),
     "grill": Vessel(_flat(14, 4.2), "none", ("grate",), fill=0.98, yaw=0.4, heated=True),
-    "waffle-iron": Vessel(_flat(10, 3.2, 0.9), "iron", ("housing", "studs"), 1.0, fill=0.86, heated=True),
-    "air-fryer": Vessel(_straight(10.8, 6), "iron", ("slots", "grip"), 0.9, 0, 4.5, 60, yaw=0.2, heated=True),
+    "waffle iron": Vessel(_flat(10, 3.2, 0.9), "iron", ("housing", "studs"), 1.0, fill=0.86, heated=True),
+    "air fryer": Vessel(_straight(10.8, 6), "iron", ("slots", "grip"), 0.9, 0, 4.5, 60, yaw=0.2, heated=True),
     "steamer": Vessel(_straight(11.4, 4.4, 0, 2), "bamboo", ("slots",), 0.9, heated=True),
     "bowl": Vessel(_bowl(11.6, 8.4), "glaze", fill=0.91),
-    "small-bowl": Vessel(_bowl(7.2, 5), "glaze", wall=0.35, fill=0.8),
-    "serving-bowl": Vessel(_bowl(10.4, 5.4), "glaze", ("spoon",), elevation=52, fill=0.9),
+    "small bowl": Vessel(_bowl(7.2, 5), "glaze", wall=0.35, fill=0.8),
+    "serving bowl": Vessel(_bowl(10.4, 5.4), "glaze", ("spoon",), elevation=52, fill=0.9),
     "colander": Vessel(_bowl(11.4, 7.8), "steel", ("loops", "holes"), 0.25, fill=0.88),
     "blender": Vessel(_straight(6.6, 15, 1.8, 6.5), "glass", ("motor", "ear"), 0.3, 0, 2.6, 33, 0.92),
-    "food-processor": Vessel(_straight(9, 9, 0.2, 5), "glass", ("motor", "ear", "spindle"), 0.3, elevation=52, fill=0.9),
+    "food processor": Vessel(
+        _straight(9, 9, 0.2, 5), "glass", ("motor", "ear", "spindle"), 0.3, elevation=52, fill=0.9
+    ),
     "mortar": Vessel(_bowl(6.6, 5.4), "stone", ("pestle",), 1.4, fill=0.78),
-    "cutting-board": Vessel(_flat(12, 1.7), "none", ("board",), 0, 4.2, 12, 54, 1.1, 0.13),
+    "cutting board": Vessel(_flat(12, 1.7), "none", ("board",), 0, 4.2, 12, 54, 1.1, 0.13),
     "counter": Vessel(_flat(13, 0.05), "none", (), 0, 1, elevation=52, fill=1.0),
     "rack": Vessel(_flat(12.5, 1.5), "none", ("wires",), 0, 3.5, 14, 48, 1.1, 0.13),
     "bag": Vessel(_flat(10, 0.2), "none", ("bag",), 0, 2.5, 6, 58, 0.92, 0.2),
     "jar": Vessel(_straight(4.6, 9.4, 0, 0.6), "glass", ("threads",), 0.25, elevation=34, fill=0.76),
     "jug": Vessel(_straight(6, 10.5, 0.9, 0.6), "glass", ("ear",), 0.25, elevation=38, fill=0.78),
     "shaker": Vessel(_straight(4.5, 12.5, 1.1), "steel", wall=0.2, elevation=46, fill=0.76),
-    "baking-sheet": _TRAY,
-    "baking-dish": Vessel(_straight(10.6, 4.8, 0.7), "enamel", ("loops",), 0.7, 4.2, 7, 54, 1.03, 0.16),
-    "cake-pan": _TIN,
-    "loaf-pan": replace(_TIN, inside=_straight(5.9, 6.4, 0.8), longer=5.8, squareness=OBLONG, yaw=0.5, fill=0.96),
-    "muffin-tin": replace(
+    "baking sheet": _TRAY,
+    "baking dish": Vessel(_straight(10.6, 4.8, 0.7), "enamel", ("loops",), 0.7, 4.2, 7, 54, 1.03, 0.16),
+    "cake pan": _TIN,
+    "loaf pan": replace(_TIN, inside=_straight(5.9, 6.4, 0.8), longer=5.8, squareness=OBLONG, yaw=0.5, fill=0.96),
+    "muffin tin": replace(
         _TIN,
         inside=_straight(3.5, 3, 0.9, 0.35),
         fittings=("tray",),
@@ -126,8 +130,8 @@ VESSELS = {
         yaw=0.35,
         fill=1.04,
     ),
-    "pie-dish": Vessel(_straight(11.8, 3.5, 2.2), "enamel", wall=0.9, elevation=52),
-    "ramekins": Vessel(_straight(4.3, 4.2), "porcelain", ("ribs",), cups=((-4.6, 5.2), (5.6, 3.4), (-1.2, -5)), elevation=46),
+    "pie dish": Vessel(_straight(11.8, 3.5, 2.2), "enamel", wall=0.9, elevation=52),
+    "ramekins": Vessel(_straight(4.3, 4.2), "porcelain", cups=((-4.6, 5.2), (5.6, 3.4), (-1.2, -5)), elevation=46),
     "plate": Vessel(_PLATE, "plate", ("fork",), 0.35, elevation=48, fill=0.97),
     "platter": Vessel(_PLATE, "plate", (), 0.35, 3.8, 2.3, 50, 1.06, 0.3),
     "glass": replace(_GLASS, cups=((5.6, 9.0), (-2.2, 0.0)), fill=0.84),

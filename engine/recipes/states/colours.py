@@ -13,8 +13,8 @@ GAMMA = 2.2
 UNKNOWN = Food("", (), "other", "round", "chopped", 3, 60, "#c29a5e", "#dcbf8a", "#bd8c4c", 0.3, 0.6, False)
 """Stands in for a food that the lexicon lacks."""
 
-DARK_BIAS = 0.4
-"""Pigments mix by a power mean with this negative exponent. Set so that a cake batter with cocoa is mid brown."""
+HUE_EXPONENT, LIGHTNESS_EXPONENT = 0.3, -0.4
+"""Of the power means that mix colours. Set by eye, so that an egg leaves a dough pale but cocoa darkens it."""
 BLEEDING = 0.12
 """The share of a cooked piece's colour that runs into the liquid around it."""
 _COOKED = {"hot": 0.3, "melted": 0.5, "softened": 0.6, "simmering": 0.75, "cooked": 0.85, "thickened": 0.9}
@@ -86,9 +86,17 @@ def mixed_colour(items: Iterable[Item], whole: Item | None = None) -> Colour:
     total = sum(weight for weight, _ in weighted)
     if not total:
         return linear(UNKNOWN.flesh)
-    bias = 0.1 if is_dry else DARK_BIAS
-    means = (sum(weight * max(colour[at], 0.004) ** -bias for weight, colour in weighted) / total for at in range(3))
-    return tuple(mean ** (-1 / bias) for mean in means)
+
+    def mean(channel: int, exponent: float) -> float:
+        return (sum(weight * max(colour[channel], 0.004) ** exponent for weight, colour in weighted) / total) ** (
+            1 / exponent
+        )
+
+    hue = [mean(channel, HUE_EXPONENT) for channel in range(3)]
+    brightest = hue.index(max(hue))
+    darkening = 1 if is_dry else mean(brightest, LIGHTNESS_EXPONENT) / hue[brightest]
+    # What darkens a mixture also deepens its hue: a chocolate batter is brown, and not grey.
+    return tuple(max(hue) * darkening * (level / max(hue)) ** (1 + 2.2 * (1 - darkening) ** 2) for level in hue)
 
 
 def colour_of(item: Item) -> Colour:
@@ -99,11 +107,15 @@ def colour_of(item: Item) -> Colour:
 
 
 def _flesh(food: Food, cooked: float) -> Colour:
-    return tuple(raw ** (1 - cooked) * done**cooked for raw, done in zip(linear(food.flesh), linear(food.cooked), strict=True))
+    return tuple(
+        raw ** (1 - cooked) * done**cooked for raw, done in zip(linear(food.flesh), linear(food.cooked), strict=True)
+    )
 
 
 def colour_word(item: Item) -> str:
-    """Such as "pale yellow" or "dark brown"."""
+    """Such as "pale yellow" or "dark brown". Empty for a mixture of pieces alone, which has no one colour."""
+    if item.mixture and not any(blends for _, blends in stirred_foods(body_of(item), item)):
+        return ""
     hue, saturation, value = colorsys.rgb_to_hsv(*(level ** (1 / GAMMA) for level in colour_of(item)))
     hue *= 360
     if saturation < 0.12:

@@ -93,7 +93,7 @@ def test_the_ledger_changes_the_picture(painter, eggs):
     assert painter.paint(EGGS, None, 0, scene).tobytes() != eggs.tobytes()
 
 
-@pytest.mark.parametrize(("downloaded", "gpu", "name"), [(1, 1, "flux2-klein"), (0, 1, "builtin"), (1, 0, "builtin")])
+@pytest.mark.parametrize(("downloaded", "gpu", "name"), [(1, 1, "flux2-klein"), (0, 1, "scene"), (1, 0, "scene")])
 def test_the_large_painter_is_the_default_only_where_it_can_run_at_once(monkeypatch, downloaded, gpu, name):
     monkeypatch.setattr("engine.recipes.painters.is_downloaded", lambda _: downloaded)
     monkeypatch.setattr("engine.recipes.painters.has_large_gpu", lambda: gpu)

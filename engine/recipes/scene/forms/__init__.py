@@ -62,7 +62,20 @@ _CUTS: dict[str, Form] = dict.fromkeys(("diced", "chopped", "minced", "chunks"),
     "mashed": cuts.lump,
     "ground": cuts.lump,
 }
-_NEVER_CUT = ("seed", "grain", "flake", "chip", "mince", "bean", "strand", "ribbon", "tube", "spiral", "bowtie", "shrimp")
+_NEVER_CUT = (
+    "seed",
+    "grain",
+    "flake",
+    "chip",
+    "mince",
+    "bean",
+    "strand",
+    "ribbon",
+    "tube",
+    "spiral",
+    "bowtie",
+    "shrimp",
+)
 _ROUNDISH = ("round", "oval", "citrus", "egg", "pear", "bulb", "berry", "tapered", "long", "curved", "pepper", "head")
 LIMP = {greens.leaf: 0.5, greens.sprig: 0.7, starches.strands: 0.75, starches.flat_sheet: 0.6, meats.rasher: 0.8}
 """How far each form drapes over what it lands on."""
@@ -71,7 +84,9 @@ LIMP = {greens.leaf: 0.5, greens.sprig: 0.7, starches.strands: 0.75, starches.fl
 def form_of(food: Portion) -> Form:
     shape, group = food.food.shape, food.food.group
     if food.is_leafy and (food.form not in ("", "halved", "wedges") or shape == "flake"):
-        return cuts.shred if group == "leafy" and food.form in ("shredded", "strips", "sliced", "grated") else greens.scrap
+        return (
+            cuts.shred if group == "leafy" and food.form in ("shredded", "strips", "sliced", "grated") else greens.scrap
+        )
     if group == "pasta" and shape == "shell":
         return starches.conch
     if shape == "flake" and food.is_meat:
@@ -80,7 +95,11 @@ def form_of(food: Portion) -> Form:
         return WHOLE[shape]
     if shape == "stalk" and food.form in ("chopped", "minced", "diced") and food.food.grams < 30:
         return cuts.sliced
-    if group == "bread" and shape in ("slice", "loaf") and food.form in ("sliced", "halved", "" if shape == "slice" else None):
+    if (
+        group == "bread"
+        and shape in ("slice", "loaf")
+        and food.form in ("sliced", "halved", "" if shape == "slice" else None)
+    ):
         return starches.bread_slice
     if food.form in ("halved", "wedges") and shape in _ROUNDISH:
         return cuts.half if food.form == "halved" else cuts.wedge

@@ -31,7 +31,9 @@ def dice(food: Portion, random: Random) -> Mesh:
         half = max(half, 0.95) if food.form != "minced" else 0.35
         piece = ball(half * random.uniform(0.85, 1.15, 3) * (1.3, 1, 0.78), food.flesh, 12, 3.6)
         piece = piece.roughened(0.085 * half, 1.5 * half, random.random() * 99)
-        return piece.painted(rgb("ecd2c4"), (1 - food.cooked) * 0.5 * ramp(np.abs(noise(piece.points, 2.5, 3)), 0.2, 0)).grained(3)
+        return piece.painted(
+            rgb("ecd2c4"), (1 - food.cooked) * 0.5 * ramp(np.abs(noise(piece.points, 2.5, 3)), 0.2, 0)
+        ).grained(3)
     is_thin = food.food.shape in ("bulb", "pepper", "chilli", "stalk", "rasher", "slice", "head")
     sides = half * random.uniform(0.78, 1.18, 3) * ((1.15, 1, 0.42) if is_thin else (1, 1, 0.9))
     piece = box(sides, food.flesh, half * (0.13 + 0.14 * food.cooked), cuts=3 if half > 0.8 else int(half > 0.3))
@@ -60,7 +62,14 @@ def strip(food: Portion, random: Random) -> Mesh:
 def shred(food: Portion, random: Random) -> Mesh:
     if food.is_meat:
         fibres = [
-            rod(random.uniform(2.6, 4.6), [0.12, 0.36, 0.1], food.flesh * random.uniform(0.82, 1.15), random.normal(0, 0.2), 8, 6)
+            rod(
+                random.uniform(2.6, 4.6),
+                [0.12, 0.36, 0.1],
+                food.flesh * random.uniform(0.82, 1.15),
+                random.normal(0, 0.2),
+                8,
+                6,
+            )
             .turned(random.normal(0, 0.14))
             .moved(random.normal(0, 0.4), 0.36 * at, random.normal(0, 0.08))
             for at in (-1, 0, 1)
@@ -69,7 +78,9 @@ def shred(food: Portion, random: Random) -> Mesh:
     is_fine = food.size < 4.5 or food.named("parmesan", "pecorino", "ginger", "chocolate")
     length, half = (0.9, 0.1) if is_fine else (4.6, 0.2) if food.is_leafy else (2.6, 0.17)
     colour = blend(food.flesh, food.skin, random.random() * (food.is_leafy or food.food.shape == "citrus"))
-    piece = rod(length * random.uniform(0.7, 1.3), [0.7 * half, half, 0.6 * half], colour, random.normal(0, 0.35), 7, 5, 0.5)
+    piece = rod(
+        length * random.uniform(0.7, 1.3), [0.7 * half, half, 0.6 * half], colour, random.normal(0, 0.35), 7, 5, 0.5
+    )
     return piece.moved(z=random.normal(0, 0.35) * piece.x**2 / length)
 
 
@@ -79,7 +90,9 @@ def _arc(food: Portion, random: Random, radius: float, half: float, span: float 
     path = np.stack([radius * (np.cos(turn) - 0.7), radius * np.sin(turn), 0 * turn], -1)
     piece = tube(path, half * np.r_[0, np.ones(12), 0], food.flesh, 8, 1.3, 4)
     outer = ramp(np.hypot(piece.x + 0.7 * radius, piece.y) - radius, -0.3 * half, 0.7 * half)
-    return piece.painted(food.skin, has_skin(food) * outer).roughened(0.2 * half + 0.12 * food.cooked, 2.5, random.random() * 99, 1)
+    return piece.painted(food.skin, has_skin(food) * outer).roughened(
+        0.2 * half + 0.12 * food.cooked, 2.5, random.random() * 99, 1
+    )
 
 
 def _ring(food: Portion, random: Random, radius: float) -> Mesh:
@@ -99,7 +112,9 @@ def cut_face(piece: Mesh, food: Portion, radius: float, rim: float = 0.93) -> Me
         piece = piece.painted(food.skin, 0.35).painted(rgb("fbf5dc"), 0.9 * pith)
     elif food.named("tomato"):
         cells = ramp(np.cos(5 * turn), -0.75, -0.3) * ramp(np.abs(out - 0.52), 0.26, 0.17)
-        piece = piece.painted(food.skin * (0.7, 0.9, 0.5), cells).painted(rgb("e9b448"), cells * ramp(noise(piece.points, 0.12 * radius), 0.6, 1.1))
+        piece = piece.painted(food.skin * (0.7, 0.9, 0.5), cells).painted(
+            rgb("e9b448"), cells * ramp(noise(piece.points, 0.12 * radius), 0.6, 1.1)
+        )
     elif food.food.group == "egg":
         piece = piece.painted(rgb("f8f5ec")).painted(rgb("f5b82e"), ramp(out, 0.62, 0.56))
     elif food.is_meat:
@@ -115,7 +130,9 @@ def round_slice(food: Portion, random: Random) -> Mesh:
     share = {"long": 0.095, "tapered": 0.08, "curved": 0.085, "sausage": 0.11, "pear": 0.16}.get(food.food.shape, 0.42)
     radius = float(np.clip(share * food.size, 0.6, 3.3))
     is_patterned = food.food.shape == "citrus" or food.named("tomato")
-    disc = puck(radius, min(0.5, 0.3 * radius), bevel=0.08, rings=16 if is_patterned else 7, sides=72 if is_patterned else 22)
+    disc = puck(
+        radius, min(0.5, 0.3 * radius), bevel=0.08, rings=16 if is_patterned else 7, sides=72 if is_patterned else 22
+    )
     return cut_face(disc, food, radius).roughened(0.025 * radius, 1.4 * radius, random.random() * 99, 1)
 
 
@@ -139,7 +156,11 @@ def wedge(food: Portion, random: Random, span: float = 0.8) -> Mesh:
     elif food.food.group == "egg":
         piece = piece.painted(rgb("f8f5ec")).painted(rgb("f5b82e"), ramp(np.hypot(piece.x / half, reach), 0.62, 0.52))
     elif food.named("avocado"):
-        return piece.painted(rgb("e3dd84"), ramp(reach, 0.8, 0.2)).painted(rgb("6f9a34"), ramp(reach, 0.7, 1)).moved(y=-depth / 2)
+        return (
+            piece.painted(rgb("e3dd84"), ramp(reach, 0.8, 0.2))
+            .painted(rgb("6f9a34"), ramp(reach, 0.7, 1))
+            .moved(y=-depth / 2)
+        )
     is_peeled = food.food.group == "egg" or food.named("pineapple", "mango") or food.food.name == "onion"
     piece = piece.painted(food.skin, ramp(reach, 0.94, 1) * (not is_peeled))
     return piece.moved(y=-depth / 2).roughened(0.03, 2, random.random() * 99, 1)
@@ -154,7 +175,9 @@ def half(food: Portion, random: Random) -> Mesh:
     profile = [*((out, 0) for out in np.linspace(0, 0.97, rings)), *np.stack([np.cos(turn), -0.85 * np.sin(turn)], -1)]
     piece = cut_face(lathe(np.array(profile) * radius, sides=sides), food, radius, 0.96)
     piece = piece.painted(rgb("f8f5ec") if food.food.group == "egg" else food.skin, piece.z < -0.01)
-    return piece.scaled(min(food.size, 14) / 2 / radius, 1, 1).roughened(0.02 * radius, radius * 1.5, random.random() * 99, 1)
+    return piece.scaled(min(food.size, 14) / 2 / radius, 1, 1).roughened(
+        0.02 * radius, radius * 1.5, random.random() * 99, 1
+    )
 
 
 def _mushroom_slice(food: Portion, random: Random) -> Mesh:
@@ -198,7 +221,9 @@ def sliced(food: Portion, random: Random) -> Mesh:
             return ball((0.85, 0.5, 0.07), food.flesh, 6)
         case "berry" if food.size > 2.5:
             piece = puck(1.4, 0.4, food.skin, 0.12, rings=8, sides=24)
-            piece = piece.painted(food.flesh, ramp(piece.radius, 1.3, 0.9)).painted(rgb("f8d8cc"), ramp(piece.radius, 0.8, 0.1))
+            piece = piece.painted(food.flesh, ramp(piece.radius, 1.3, 0.9)).painted(
+                rgb("f8d8cc"), ramp(piece.radius, 0.8, 0.1)
+            )
             return piece.scaled(1.25, 1 - 0.22 * piece.x, 1)
         case "round" | "pear" | "oval" if food.food.group == "fruit" and not food.named("kiwi", "fig"):
             return wedge(food, random, 0.36)

@@ -38,7 +38,9 @@ def scrap(food: Portion, random: Random) -> Mesh:
     half = 0.17 if food.food.shape == "flake" else 0.26 if food.form == "minced" else 0.36 if is_herb else 1.9
     half *= 1 - 0.25 * food.cooked
     cells, seed = 3 if half < 0.5 else 13, random.random() * 99
-    piece = sheet(lambda u, v: (1.25 * u * np.sqrt(1 - v * v / 3), 0.85 * v * np.sqrt(1 - u * u / 3), 0), food.skin, cells, cells)
+    piece = sheet(
+        lambda u, v: (1.25 * u * np.sqrt(1 - v * v / 3), 0.85 * v * np.sqrt(1 - u * u / 3), 0), food.skin, cells, cells
+    )
     piece = piece.painted(food.flesh, max(food.cooked, random.random() ** 2) + 0.25 * noise(piece.points, 2, seed))
     if half > 0.5:
         piece = piece.painted(food.flesh**0.7, 0.7 * ramp(np.abs(piece.y - 0.2), 0.2, 0))
@@ -48,11 +50,16 @@ def scrap(food: Portion, random: Random) -> Mesh:
 
 def sprig(food: Portion, random: Random) -> Mesh:
     length = min(food.size, 9)
-    has_needles, is_tiny = food.named("rosemary", "dill", "tarragon", "fennel"), food.named("thyme", "oregano", "marjoram")
+    has_needles, is_tiny = (
+        food.named("rosemary", "dill", "tarragon", "fennel"),
+        food.named("thyme", "oregano", "marjoram"),
+    )
     count, size, width = (30, 1.9, 0.3) if has_needles else (26, 0.8, 0.42) if is_tiny else (7, 2.3, 1.9)
     parts = [rod(length, [0.09, 0.05], food.skin * (1.3, 1, 0.8), detail=8, sides=5)]
     for at in range(count):
-        one = blade(size, width, food.skin * random.uniform(0.8, 1.4), random, 0.4 * (count < 9), 11 if count < 9 else 5)
+        one = blade(
+            size, width, food.skin * random.uniform(0.8, 1.4), random, 0.4 * (count < 9), 11 if count < 9 else 5
+        )
         turn = (-1) ** at * random.uniform(0.4, 1.0)
         along = (at / count - 0.4) * length * (0.9 if count > 9 else 0.6) + (count < 9) * 0.2 * length
         parts.append(one.moved(size / 2).turned(turn, -random.uniform(0, 0.5)).moved(along, 0, 0.1))

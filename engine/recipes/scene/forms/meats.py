@@ -39,7 +39,9 @@ def steak(food: Portion, random: Random) -> Mesh:
 def fillet(food: Portion, random: Random) -> Mesh:
     half, seed = min(food.size, 14) / 2, random.random() * 99
     cut = puck(0.42 * half, 0.3 * half, food.flesh, 0.08 * half, 0.05 * half, 44, 190, 5, 0.58 * half)
-    flakes = ramp(np.cos((cut.x + 0.75 * np.abs(cut.y - 0.3) + 0.5 * cut.z + 0.12 * noise(cut.points, 2, seed)) * 6), 0.55, 1)
+    flakes = ramp(
+        np.cos((cut.x + 0.75 * np.abs(cut.y - 0.3) + 0.5 * cut.z + 0.12 * noise(cut.points, 2, seed)) * 6), 0.55, 1
+    )
     cut = cut.painted(rgb("fae3d2"), flakes * (0.6 - 0.3 * food.cooked)).moved(z=-0.08 * flakes * food.cooked)
     cut = cut.toasted(-0.3 * food.toast * flakes).painted(rgb("77716c"), ramp(cut.z, 0.3, 0.1))
     return cut.scaled(1, 1 - 0.12 * cut.x / half, 1 - 0.22 * cut.x / half).roughened(0.08, 3, seed)
@@ -64,7 +66,9 @@ def _joint(food: Portion, random: Random, radii: list[float], flatness: float) -
 
 def bird(food: Portion, random: Random) -> Mesh:
     trunk = ball((9, 6.4, 5.2), food.skin, 44, 2.2)
-    trunk = trunk.scaled(1, 1 - 0.017 * trunk.x, 1 - 0.015 * trunk.x).moved(z=-0.4 * ramp(np.abs(trunk.y), 1.3, 0) * (trunk.z > 0))
+    trunk = trunk.scaled(1, 1 - 0.017 * trunk.x, 1 - 0.015 * trunk.x).moved(
+        z=-0.4 * ramp(np.abs(trunk.y), 1.3, 0) * (trunk.z > 0)
+    )
     leg = drumstick(food, random).turned(-0.5, -0.3).moved(6.2, 4.2, 1.6)
     thigh = ball((4.2, 2.3, 3), food.skin, 16).turned(0.1, -0.4).moved(1.6, 5.7, -0.8)
     tip = rod(7, [1.5, 1.7, 0.7], food.skin, -0.5, 18, 14, blunt=3).turned(0.2, -0.3).moved(-4.8, 6.4, -0.6)
@@ -91,7 +95,9 @@ def rasher(food: Portion, random: Random) -> Mesh:
     strip = sheet(lambda u, v: (7 * u, 1.45 * v, 0.3), food.skin, 50, 14)
     streaks = ramp(np.sin(3.6 * strip.y + 0.8 * noise(strip.points, (6, 2, 2), phase) + phase), 0, 0.7)
     strip = strip.painted(blend(FAT, CRISP_FAT, food.cooked), 0.85 * streaks)
-    return strip.moved(y=0.14 * np.sin(1.3 * strip.x + phase), z=(0.06 + 0.2 * food.cooked) * np.sin(2.1 * strip.x + strip.y + phase))
+    return strip.moved(
+        y=0.14 * np.sin(1.3 * strip.x + phase), z=(0.06 + 0.2 * food.cooked) * np.sin(2.1 * strip.x + strip.y + phase)
+    )
 
 
 def sausage(food: Portion, random: Random) -> Mesh:
@@ -106,13 +112,18 @@ def mince(food: Portion, random: Random) -> Mesh:
     if not food.cooked:
         worm = rod(2.6, [0.27], food.flesh, random.normal(0, 0.6), 8, 6).roughened(0.08, 0.7, random.random() * 99, 1)
         return worm.painted(FAT, 0.55 * ramp(noise(worm.points, 0.7, random.random() * 99), 0.2, 1.4))
-    nuggets = [ball(random.uniform(0.24, 0.44), food.flesh * random.uniform(0.8, 1.3), 4).moved(*random.normal(0, 0.24, 3)) for _ in range(4)]
+    nuggets = [
+        ball(random.uniform(0.24, 0.44), food.flesh * random.uniform(0.8, 1.3), 4).moved(*random.normal(0, 0.24, 3))
+        for _ in range(4)
+    ]
     return join(nuggets).roughened(0.07, 0.4, random.random() * 99, 1)
 
 
 def fish(food: Portion, random: Random) -> Mesh:
     whole = rod(21, [1.2, 3.4, 3.6, 2.2, 0.7, 0.9, 2.9], food.skin, 0.04, 70, 30, 0.42, 14)
-    whole = whole.shaded(1 - 0.55 * ramp(whole.y, -0.5, 2.5) - 0.4 * ramp(np.abs(whole.x + 5.5 + 0.15 * whole.y**2), 0.3, 0))
+    whole = whole.shaded(
+        1 - 0.55 * ramp(whole.y, -0.5, 2.5) - 0.4 * ramp(np.abs(whole.x + 5.5 + 0.15 * whole.y**2), 0.3, 0)
+    )
     eye = ball((0.36, 0.36, 0.2), rgb("1c1a18"), 5).moved(-8.3, 0.6, 0.95)
     return join([whole.scaled(1, 1, 1 - 0.8 * ramp(whole.x, 7, 10)), eye])
 
@@ -122,7 +133,9 @@ def shrimp(food: Portion, random: Random) -> Mesh:
     turn = along * (3.5 + 1.0 * food.cooked + random.normal(0, 0.2))
     path = (1.75 - 0.35 * along[:, None]) * np.stack([np.cos(turn), np.sin(turn), 0 * turn], -1)
     joints = ramp(np.cos(along * 44), 0.4, 1)
-    radii = np.interp(along, [0, 0.03, 0.2, 0.6, 0.86, 0.99, 1], [0, 0.7, 0.9, 0.68, 0.3, 0.55, 0]) * (1 - 0.07 * joints)
+    radii = np.interp(along, [0, 0.03, 0.2, 0.6, 0.86, 0.99, 1], [0, 0.7, 0.9, 0.68, 0.3, 0.55, 0]) * (
+        1 - 0.07 * joints
+    )
     curl = tube(path, radii, food.flesh, 12, 0.8)
     back = ramp(curl.radius, 1.1, 2.3) * 0.8 + 0.5 * np.repeat(joints, 12)
     curl = curl.painted(rgb("f8e4d4"), 0.85 * (1 - np.minimum(back, 1)))

@@ -32,12 +32,27 @@ def elongated(food: Portion, random: Random) -> Mesh:
     radii = np.array(shares) * length * (2.2 if food.named("sweet potato") else 1)
     colour = food.flesh if food.food.shape == "clove" else food.skin
     bend = 0.8 if food.named("cashew") else bend * random.uniform(0.5, 1.3)
-    whole = rod(length, list(radii), colour, bend, 9 if is_small else 26, 8 if is_small else 14, 0.85, 2.4 if radii.max() > 0.2 * length else 8)
+    whole = rod(
+        length,
+        list(radii),
+        colour,
+        bend,
+        9 if is_small else 26,
+        8 if is_small else 14,
+        0.85,
+        2.4 if radii.max() > 0.2 * length else 8,
+    )
     if food.food.shape in ("stalk", "spear"):
-        whole = whole.painted(food.flesh, ramp(whole.x, 0, -length / 2)).shaded(1 - 0.4 * ramp(whole.x, 0.3 * length, 0.42 * length))
+        whole = whole.painted(food.flesh, ramp(whole.x, 0, -length / 2)).shaded(
+            1 - 0.4 * ramp(whole.x, 0.3 * length, 0.42 * length)
+        )
     if food.food.shape == "chilli":
-        whole = join([whole, rod(2.2, [0.12, 0.16, 0.5], STEM, 0.3, 7, 6).moved(-length / 2 - 0.7, 0.3 * bend * length)])
-    return whole.roughened((0.045 if food.named("walnut", "pecan") else 0.008) * length, 0.25 * length, random.random() * 99)
+        whole = join(
+            [whole, rod(2.2, [0.12, 0.16, 0.5], STEM, 0.3, 7, 6).moved(-length / 2 - 0.7, 0.3 * bend * length)]
+        )
+    return whole.roughened(
+        (0.045 if food.named("walnut", "pecan") else 0.008) * length, 0.25 * length, random.random() * 99
+    )
 
 
 def rounded(food: Portion, random: Random) -> Mesh:
@@ -50,8 +65,14 @@ def rounded(food: Portion, random: Random) -> Mesh:
         return whole.painted(STEM, whole.x < -0.98 * radius)
     if food.named("raspberr", "blackberr"):
         turn, up = 2.4 * np.arange(34), np.linspace(0.95, -0.6, 34)
-        centres = 0.75 * radius * np.stack([np.cos(turn) * np.sqrt(1 - up**2), np.sin(turn) * np.sqrt(1 - up**2), 1.15 * up], -1)
-        return join([ball(0.29 * radius, food.skin, 3).moved(*centre) for centre in centres]).turned(pitch=random.random())
+        centres = (
+            0.75
+            * radius
+            * np.stack([np.cos(turn) * np.sqrt(1 - up**2), np.sin(turn) * np.sqrt(1 - up**2), 1.15 * up], -1)
+        )
+        return join([ball(0.29 * radius, food.skin, 3).moved(*centre) for centre in centres]).turned(
+            pitch=random.random()
+        )
     if food.named("raisin", "dried", "date", "prune", "sultana"):
         return whole.scaled(1.2, 0.85, 0.6).roughened(0.13 * radius, 0.6 * radius, random.random() * 99)
     if shape in ("round", "berry", "pepper", "bulb") and radius > 0.6 and food.food.group in ("fruit", "vegetable"):

@@ -29,7 +29,11 @@ def short_tube(food: Portion, random: Random) -> Mesh:
     """Penne, or when short, macaroni."""
     is_elbow = food.size < 2.8
     half, radius = (1.25, 0.38) if is_elbow else (min(food.size, 5) / 2, 0.68 if food.named("rigatoni") else 0.54)
-    wall = [(0.62 * radius, 0.5 * half), (0.68 * radius, half), *((radius, half * z) for z in (1, 0.9, 0.5, 0, -0.5, -0.9, -1))]
+    wall = [
+        (0.62 * radius, 0.5 * half),
+        (0.68 * radius, half),
+        *((radius, half * z) for z in (1, 0.9, 0.5, 0, -0.5, -0.9, -1)),
+    ]
     piece = lathe([*wall, (0.68 * radius, -half), (0.62 * radius, -0.5 * half)], food.flesh, 8 if is_elbow else 20)
     if is_elbow:
         piece = piece.turned(pitch=np.pi / 2)
@@ -43,12 +47,20 @@ def short_tube(food: Portion, random: Random) -> Mesh:
 def spiral(food: Portion, random: Random) -> Mesh:
     core = rod(4, [0.66], food.flesh, detail=22, sides=8, flatness=0.3, blunt=14)
     turn = 2.9 * core.x
-    return core.at(np.stack([core.x, core.y * np.cos(turn) - core.z * np.sin(turn), core.y * np.sin(turn) + core.z * np.cos(turn)], -1))
+    return core.at(
+        np.stack(
+            [core.x, core.y * np.cos(turn) - core.z * np.sin(turn), core.y * np.sin(turn) + core.z * np.cos(turn)], -1
+        )
+    )
 
 
 def bowtie(food: Portion, random: Random) -> Mesh:
     def surface(u: Array, v: Array) -> tuple:
-        return 1.9 * u + 0.08 * np.cos(19 * v) * u**3, v * (0.35 + 1.05 * np.abs(u) ** 0.8), 0.26 * np.cos(7 * v) * (1 - 0.8 * np.abs(u))
+        return (
+            1.9 * u + 0.08 * np.cos(19 * v) * u**3,
+            v * (0.35 + 1.05 * np.abs(u) ** 0.8),
+            0.26 * np.cos(7 * v) * (1 - 0.8 * np.abs(u)),
+        )
 
     return sheet(surface, food.flesh, 9, 13)
 
@@ -79,7 +91,17 @@ def flat_sheet(food: Portion, random: Random) -> Mesh:
     """A tortilla, a sheet of pastry or pasta, or a slice of ham or cheese."""
     is_round = food.food.shape == "flatbread" or food.is_meat
     half = min(food.size, 19) / 2
-    piece = puck(half * (1 if is_round else 0.7), 0.25, food.flesh, 0.1, 0, 36, 110, 2 if is_round else 14, 0.3 * half * (not is_round))
+    piece = puck(
+        half * (1 if is_round else 0.7),
+        0.25,
+        food.flesh,
+        0.1,
+        0,
+        36,
+        110,
+        2 if is_round else 14,
+        0.3 * half * (not is_round),
+    )
     seed = random.random() * 99
     spots = ramp(noise(piece.points, 1.1, seed, 2), 0.8, 2) * (food.food.shape == "flatbread")
     return piece.toasted(spots * (0.5 + 0.6 * food.cooked)).roughened(0.07, 3.5, seed)
@@ -95,6 +117,10 @@ def bread_slice(food: Portion, random: Random) -> Mesh:
 
 def bun(food: Portion, random: Random) -> Mesh:
     """Or a loaf, or a biscuit."""
-    radius, height, longer = {"bun": (4.6, 3.0, 0), "loaf": (4, 3.6, 6), "biscuit": (min(food.size, 6) / 2, 0.6, 0)}[food.food.shape]
+    radius, height, longer = {"bun": (4.6, 3.0, 0), "loaf": (4, 3.6, 6), "biscuit": (min(food.size, 6) / 2, 0.6, 0)}[
+        food.food.shape
+    ]
     piece = puck(radius, height, food.skin, height / 2, 0.45 * height, longer=longer)
-    return piece.painted(blend(food.flesh, food.skin, 0.3), ramp(piece.z, 0.6 * height, 0.2 * height)).roughened(0.05, 3, random.random() * 99)
+    return piece.painted(blend(food.flesh, food.skin, 0.3), ramp(piece.z, 0.6 * height, 0.2 * height)).roughened(
+        0.05, 3, random.random() * 99
+    )

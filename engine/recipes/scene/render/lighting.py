@@ -22,9 +22,9 @@ from engine.recipes.scene.render.texture import (
 )
 
 # Chosen by eye on contact sheets, so that a white plate is just short of clipping.
-WINDOW_LIGHT = (0.98, 0.94, 0.87)
-ROOM_LIGHT = (0.5, 0.505, 0.52)
-BOUNCE = 0.42
+WINDOW_LIGHT = (1.2, 1.13, 1.04)
+ROOM_LIGHT = (0.43, 0.43, 0.45)
+BOUNCE = 0.3
 WINDOW_GLARE = 10.0
 FILL = direction(-55, 38)
 """A white card beside the camera."""
@@ -88,25 +88,33 @@ def light(
             mirror = _reflected(rx, ry, rz, gloss, window, room)
             shine = mirror * (0.045 + 0.3 * gloss * (1 - facing) ** 4) * min(0.15 + 1.3 * gloss, 1.0)
 
+            # Brushed metal draws the room out into upright bands.
+            band = 0.5 + 0.5 * np.sin(6.5 * nx + 2 * ny + 1) if metal > 0 else 0.0
+            streaks = 0.4 * min(mirror, 2.4) + (0.15 + 0.75 * band**3 * (1 - nz * nz)) * (0.4 + 0.6 * room)
+
             cosine = _towards(WINDOW, nx, ny, nz)
             direct = max(cosine + 0.1, 0.0) / 1.1 * window
             # Under the surface, light ignores the fine relief and wraps round into the shade.
             plain = _towards(
                 WINDOW, pixels[row, column, NORMAL], pixels[row, column, NORMAL + 1], pixels[row, column, NORMAL + 2]
             )
-            scattered = (0.52 + 0.36 * plain) * (0.7 * window + 0.3 * room)
-            ambient = 0.72 + 0.16 * nz + 0.3 * max(_towards(FILL, nx, ny, nz), 0.0)
-            red, green, blue = pixels[row, column, COLOUR], pixels[row, column, COLOUR + 1], pixels[row, column, COLOUR + 2]
+            scattered = max(0.3 + 0.58 * plain, 0.08) * (0.78 * window + 0.22 * room)
+            ambient = 0.66 + 0.16 * nz + 0.42 * max(_towards(FILL, nx, ny, nz), 0.0)
+            red, green, blue = (
+                pixels[row, column, COLOUR],
+                pixels[row, column, COLOUR + 1],
+                pixels[row, column, COLOUR + 2],
+            )
             brightest = max(red, green, blue) + 1e-4
             thickness = min(1 / behind[row, column] - 1 / near, 12.0)
             for axis in range(3):
                 colour, under = pixels[row, column, COLOUR + axis], picture[row, column, axis]
                 hue = colour / brightest
                 around = nearby[row // STRIDE, column // STRIDE, axis]
-                lit = WINDOW_LIGHT[axis] * (direct + glow * (0.4 + 0.6 * hue) * (scattered - direct))
-                lit += ROOM_LIGHT[axis] * ambient * room
+                lit = WINDOW_LIGHT[axis] * (direct + glow * (0.25 + 0.65 * hue) * (scattered - direct))
+                lit += ROOM_LIGHT[axis] * ambient * room * (0.6 + 0.4 * room)
                 lit += BOUNCE * (1 - 0.6 * room - 0.4 * window) * (0.45 + 0.55 * room) * (around + glow * colour)
-                value = colour * (lit + metal * (0.12 * lit + 0.5 * min(mirror, 2.6) * (0.75 + 0.5 * around) - lit))
+                value = colour * (lit + metal * (0.3 * lit + streaks * (0.75 + 0.5 * around) - lit))
                 if materials[kind, GLASS] > 0:
                     cover = 0.05 + 0.75 * (1 - facing) ** 2.5
                     value = under + cover * (0.3 * colour + 0.25 * mirror - under) + 0.8 * shine

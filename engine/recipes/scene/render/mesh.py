@@ -48,6 +48,9 @@ class Material(NamedTuple):
         return self._replace(specks=share, speck_size=size, speck_red=red, speck_green=green, speck_blue=blue)
 
 
+PLAIN = Material()
+
+
 def rgb(code: str) -> Array:
     """Linear RGB from a hexadecimal sRGB code."""
     return (np.array(list(bytes.fromhex(code.removeprefix("#")))) / 255) ** GAMMA
@@ -63,7 +66,11 @@ def rotation(yaw: ArrayLike, pitch: ArrayLike = 0.0, roll: ArrayLike = 0.0) -> A
     """Matrices [..., 3, 3] that turn about x by ``roll``, then y by ``pitch``, then z by ``yaw``, in radians."""
     angles = np.broadcast_arrays(yaw, pitch, roll)
     (a, b, c), (d, e, f) = np.cos(angles), np.sin(angles)
-    rows = [[a * b, a * e * f - d * c, a * e * c + d * f], [d * b, d * e * f + a * c, d * e * c - a * f], [-e, b * f, b * c]]
+    rows = [
+        [a * b, a * e * f - d * c, a * e * c + d * f],
+        [d * b, d * e * f + a * c, d * e * c - a * f],
+        [-e, b * f, b * c],
+    ]
     return np.moveaxis(np.array(rows), (0, 1), (-2, -1))
 
 
@@ -78,7 +85,7 @@ class Mesh:
     """Browning: 0.5 is golden, 1 is deep brown and 2 is burnt."""
     grain: Array  # [N, 3]
     """Where each vertex reads its texture, so that the texture moves with the mesh."""
-    material: Material = Material()
+    material: Material = PLAIN
 
     @property
     def x(self) -> Array:

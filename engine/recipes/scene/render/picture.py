@@ -15,7 +15,7 @@ from engine.recipes.scene.render.raster import NO_LIMIT, NOTHING, rasterise, ver
 from engine.recipes.scene.render.texture import COLOUR, GLASS, GRAIN, MURK, NORMAL, TOAST, surfaces
 
 SUPERSAMPLING = 1.5
-_LEVELS, _BRIGHTEST = 8192, 3.0
+_LEVELS = 4096
 
 
 def render(meshes: Sequence[Mesh], backdrop: Mesh, camera: Camera, size: int) -> Image.Image:
@@ -73,10 +73,9 @@ def _gathered(meshes: Sequence[Mesh]) -> tuple[Array, Array, Array, Array]:
 
 
 def _tone_curve() -> Array:
-    """Linear light to sRGB bytes, with a soft shoulder and a little contrast."""
-    linear = np.linspace(0, _BRIGHTEST, _LEVELS)
-    shown = (linear / (1 + linear**3.5) ** (1 / 3.5)) ** (1 / GAMMA)
-    return np.round(255 * (0.78 * shown + 0.22 * ramp(shown, 0, 1))).astype(np.uint8)
+    """Linear light to sRGB bytes, with a little more contrast."""
+    shown = np.linspace(0, 1, _LEVELS) ** (1 / GAMMA)
+    return np.round(255 * (0.82 * shown + 0.18 * ramp(shown, 0, 1))).astype(np.uint8)
 
 
 @compiled
@@ -87,8 +86,11 @@ def _developed(picture: Array, curve: Array) -> Array:
     for row in range(side):
         for column in range(side):
             exposure = 1.06 - 0.2 * ((row / side - 0.4) ** 2 + (column / side - 0.35) ** 2)
+            brightest = exposure * max(picture[row, column, 0], picture[row, column, 1], picture[row, column, 2])
+            # The three channels share one shoulder. Apart, red would saturate first and turn cream greenish.
+            exposure /= np.sqrt(np.sqrt(1 + brightest**4))
             for axis in range(3):
-                level = int(picture[row, column, axis] * exposure * (_LEVELS / _BRIGHTEST))
+                level = int(picture[row, column, axis] * exposure * _LEVELS)
                 shown[row, column, axis] = curve[min(max(level, 0), _LEVELS - 1)]
     return shown
 
@@ -96,5 +98,7 @@ def _developed(picture: Array, curve: Array) -> Array:
 def _focused(image: Image.Image, nearness: Array, camera: Camera) -> Image.Image:
     """Blur what is well behind the subject, as a lens would."""
     behind = (1 / nearness[::6, ::6] - camera.distance) / camera.width
-    mask = Image.fromarray((255 * ramp(behind, 0.14, 0.6)).astype(np.uint8)).resize(image.size, Image.Resampling.BILINEAR)
+    mask = Image.fromarray((255 * ramp(behind, 0.14, 0.6)).astype(np.uint8)).resize(
+        image.size, Image.Resampling.BILINEAR
+    )
     return Image.composite(image.filter(ImageFilter.GaussianBlur(image.width / 330)), image, mask)

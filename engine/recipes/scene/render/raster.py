@@ -10,7 +10,7 @@ NOTHING = -1
 
 @compiled
 def rasterise(seen: Array, faces: Indices, nearness: Array, ids: Indices, limit: Array) -> None:
-    """Update ``nearness`` in place, and ``ids`` unless it is empty. A ``limit`` that is not empty hides nearer parts."""
+    """Update ``nearness`` and ``ids`` in place, leaving out what is nearer than ``limit``. Those two may be empty."""
     rows, columns = nearness.shape
     for face in range(len(faces)):
         a, b, c = np.uint32(faces[face, 0]), np.uint32(faces[face, 1]), np.uint32(faces[face, 2])

@@ -10,7 +10,7 @@ from engine.recipes.scene.render.noise import Array, compiled, inlined
 from engine.recipes.scene.render.raster import NO_IDS, NO_LIMIT, rasterise
 from engine.recipes.scene.render.texture import NORMAL, PLACE, step
 
-WINDOW = direction(152, 46)
+WINDOW = direction(158, 41)
 """Behind and to the left, where food photographers put it."""
 WINDOW_SPREAD = 0.3
 """The tangent of half the angle that it spans."""
@@ -72,7 +72,9 @@ def _seen_from(maps: ShadowMaps, light: int, pixels: Array, row: int, column: in
     """A pixel's place on a map, lifted off its surface, with the surface's slope there and its cosine to the light."""
     m = maps.transforms[light]
     x, y, z = _apply(m, pixels[row, column, PLACE], pixels[row, column, PLACE + 1], pixels[row, column, PLACE + 2], 1.0)
-    a, b, c = _apply(m, pixels[row, column, NORMAL], pixels[row, column, NORMAL + 1], pixels[row, column, NORMAL + 2], 0.0)
+    a, b, c = _apply(
+        m, pixels[row, column, NORMAL], pixels[row, column, NORMAL + 1], pixels[row, column, NORMAL + 2], 0.0
+    )
     a, b, c = a * maps.pixel, b * maps.pixel, c * maps.pixel
     return (x + 0.9 * a, y + 0.9 * b, z + 0.9 * c), (-a / max(c, 0.3), -b / max(c, 0.3)), c
 

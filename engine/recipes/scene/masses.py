@@ -1,0 +1,193 @@
+"""Foods with no shape of their own: pools, mounds, layers, drizzles and dustings."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.recipes.scene import materials
+from engine.recipes.scene.blends import OPAQUE, Blend
+from engine.recipes.scene.pieces import copies
+from engine.recipes.scene.render.mesh import Material, Mesh, join
+from engine.recipes.scene.render.noise import Array, noise, ramp
+from engine.recipes.scene.solids import ball, lathe, sheet, tube
+from engine.recipes.scene.stage import Area, Stage
+from engine.recipes.scene.worktop import Worktop
+
+_MATERIALS = {
+    "liquid": materials.LIQUID,
+    "batter": materials.CREAM.but(gloss=0.84, bump=0.03, pores=0.05),
+    "sauce": materials.SAUCE,
+    "soft": materials.CREAM.but(gloss=0.55, bump=0.13, scale=0.45, mottle=0.03),
+    "whipped": materials.CREAM,
+    "rough": materials.DOUGH.but(gloss=0.5, bump=0.2, scale=0.5, mottle=0.06),
+    "dough": materials.DOUGH,
+    "crumbs": materials.CRUMB_COATING.but(mottle=0.06),
+    "powder": materials.POWDER,
+}
+RUNNY = ("liquid", "batter", "sauce")
+
+
+def material_of(mass: Blend) -> Material:
+    is_sugar = mass.consistency == "powder" and all(item.food and item.food.shape == "crystal" for item in mass.melted)
+    return mass.seasoned(materials.CRYSTALS if is_sugar else _MATERIALS[mass.consistency])
+
+
+def patch(area: Area, colour: Array, cell: float = 0.16) -> Mesh:
+    """A flat, even mesh over an area, at z = 0."""
+
+    def surface(u: Array, v: Array) -> tuple:
+        norm = (np.abs(u) ** area.squareness + np.abs(v) ** area.squareness) ** (1 / area.squareness) + 1e-9
+        share = np.maximum(np.abs(u), np.abs(v)) / norm
+        return area.x + area.half_x * u * share, area.y + area.half_y * v * share, 0
+
+    rows, columns = (2 * int(np.clip(half / cell, 14, 80)) for half in (area.half_x, area.half_y))
+    return sheet(surface, colour, rows, columns)
+
+
+def relief(mesh: Mesh, consistency: str, area: Area, seed: float) -> Array:
+    """The marks that stirring leaves on a surface, as a height at each vertex."""
+    at = (mesh.points - (area.x, area.y, 0)) * (1, 1, 0)
+    out, turn = np.hypot(at[:, 0], at[:, 1]), np.arctan2(at[:, 1], at[:, 0])
+    size, wander = min(1.0, 0.35 + area.radius / 11), noise(at, 6, seed)
+    # Turning each point by its distance from the centre drags the noise into the curves that a spoon leaves.
+    dragged = np.stack([0.9 * out / size, 1.1 * np.cos(turn + 0.3 * out), 1.1 * np.sin(turn + 0.3 * out)], -1)
+    strokes = noise(dragged + 0.55 * wander[:, None], (2.4, 1.5, 1.5), seed + 1) * ramp(out, 0, 2)
+    ridges = 1 - np.sqrt(strokes**2 + 0.02)
+    match consistency:
+        case "liquid":
+            return 0.012 * wander + 0.006 * strokes
+        case "batter":
+            return 0.075 * strokes + 0.035 * ridges + 0.02 * wander
+        case "sauce":
+            return 0.06 * strokes + 0.05 * noise(at, 1.5, seed, 3)
+        case "whipped":
+            return size * (0.42 * ridges + 0.2 * strokes + 0.12 * wander + 0.03 * noise(dragged, (0.45, 2, 2), seed))
+        case "soft":
+            return size * (0.3 * ridges + 0.14 * strokes + 0.15 * noise(at, 2.6, seed, 3))
+        case "powder":
+            return size * (0.2 * noise(at, 4.5, seed, 3) + 0.1 * ramp(noise(at, 0.8, seed), 1, 2))
+    return size * (0.55 * np.abs(noise(at, 3.6, seed)) + 0.24 * np.abs(noise(at, 1.4, seed + 1, 2)) - 0.55)
+
+
+def surface(stage: Stage, mass: Blend, area: Area, consistency: str | None = None) -> Mesh:
+    """The top of a mass about z = 0, with its colour, marks and bubbles. It looks stirred anew when it changes."""
+    seed = stage.random(mass.name, len(mass.melted)).random() * 99
+    mesh = patch(area, mass.colour).made_of(material_of(mass))
+    mesh = mesh.moved(z=relief(mesh, consistency or mass.consistency, area, seed))
+    if mass.consistency in RUNNY:
+        depth = 0.09 if mass.consistency == "sauce" or mass.pieces else 0.025
+        mesh = replace(mesh, colour=mesh.colour ** (1 + depth * noise(mesh.points, 2.2, seed, 3))[:, None])
+    if (
+        mass.toast
+        and mass.consistency not in ("liquid", "powder")
+        and mass.grams_of("flour", "egg", "cheese", "dairy", "vegetable")
+    ):
+        edge = ramp(area.reach(mesh.x, mesh.y), 0.7, 1)
+        mesh = mesh.toasted(mass.toast * (0.25 + 0.7 * edge + 0.5 * ramp(mesh.z, 0, 0.4)))
+    return mesh
+
+
+def pool(top: Worktop, mass: Blend, level: float) -> Area:
+    """Fill the vessel to a level. Returns the surface's area."""
+    vessel, is_runny = top.vessel, mass.consistency in RUNNY
+    area = vessel.area(level)
+    spill = 0.1 if vessel.finish == "glass" else 0
+    mesh = surface(
+        top, mass, vessel.area(min(level + (0.25 if is_runny else 0.9) * (not spill), vessel.rim)).inset(-0.08)
+    )
+    reach = area.reach(mesh.x, mesh.y)
+    dome = 0 if is_runny else min(0.2 * area.radius, 1.6) * (1 - np.minimum(reach, 1.1) ** 2)
+    mesh = mesh.scaled(1, 1, 1 - 0.6 * ramp(reach, 0.85, 1)).moved(z=level + dome)
+    if not spill:
+        mesh = mesh.moved(
+            z=np.maximum(top.ground(mesh.x, mesh.y) - 0.12 - mesh.z, 0)
+            * (reach < 0.99 + 0.3 * (vessel.radius_at(level + 1) > area.radius + 0.3))
+        )
+    else:
+        heights = np.linspace(level, vessel.floor, 14)
+        wall = [(vessel.radius_at(max(at, vessel.floor + 0.2)) + 0.08, at) for at in heights]
+        side = lathe([*wall, (0, vessel.floor)], mass.colour, 72, vessel.squareness)
+        mesh = join([mesh, side])
+    is_opaque = not is_runny or (spill and mass.murk > 2)
+    top.put(mesh if is_opaque else mesh.made_of(mesh.material.but(murk=max(mass.murk, 0.05) * (0.45 if spill else 1))))
+    return area
+
+
+def bubbles(top: Worktop, mass: Blend, area: Area, level: float, count: int, size: float) -> None:
+    random = top.random("bubbles", mass.doneness, len(mass.melted))
+    clusters = area.inset(0.5).spots((max(count // 6, 1),), random, 0.25)
+    spots = clusters[random.integers(len(clusters), size=count)] + random.normal(0, 2.2 * size, (count, 2))
+    spots = spots[area.inset(size).reach(*spots.T) < 1]
+    dome = ball((1, 1, 0.7), mass.colour**0.72, 6)
+    radii = size * (0.3 + random.random(len(spots)) ** 3)
+    if len(spots):
+        foam = join([dome.scaled(radius).moved(x, y, level) for (x, y), radius in zip(spots, radii, strict=True)])
+        top.meshes.append(foam.made_of(materials.LIQUID.but(bump=0, murk=max(mass.murk, 1.2))))
+
+
+def ragged(mesh: Mesh, area: Area, amount: float, seed: float) -> Mesh:
+    """Give a patch an uneven outline."""
+    wobble = 1 + amount * noise(mesh.points * (1, 1, 0), 0.75 * area.radius, seed, 2)
+    return mesh.moved(-area.x, -area.y).scaled(wobble, wobble, 1).moved(area.x, area.y)
+
+
+def mound(stage: Stage, mass: Blend, area: Area, height: float, uneven: float = 0.06) -> None:
+    """A heap, a dollop or a puddle, on whatever is there. A low one over a wide area is a layer."""
+    mesh = surface(stage, mass, area)
+    reach = np.minimum(area.reach(mesh.x, mesh.y), 1)
+    if mass.consistency in ("powder", "crumbs"):
+        shape = ramp(reach, 1.05, -0.25) * 1.15
+    else:
+        shape = np.sqrt(1 - reach ** max(2.2, 0.9 * area.radius / height))
+    mesh = mesh.scaled(1, 1, np.minimum(2.5 * shape, 1) * min(1, 1.1 * height)).moved(z=height * shape)
+    mesh = ragged(mesh, area, uneven, stage.random(mass.name, area.x).random() * 99)
+    under = stage.height(mesh.x, mesh.y, 1.4) * ramp(reach, 1, 0.85) + stage.height(mesh.x, mesh.y, 0.4) * ramp(
+        reach, 0.85, 1
+    )
+    mesh = mesh.moved(z=under - 0.03)
+    stage.put(
+        mesh.made_of(mesh.material.but(murk=1.5 * mass.murk))
+        if mass.consistency == "liquid" and mass.murk < OPAQUE / 2
+        else mesh
+    )
+    if mass.consistency == "powder":
+        dusting(stage, mass.colour, area.scaled(1.22), 0.05, crowding=0.35)
+
+
+def dusting(stage: Stage, colour: Array, area: Area, cover: float, crowding: float = 0.6) -> None:
+    """Fine grains, which hide about the share ``cover`` of an area."""
+    speck = ball(0.065, colour, 2).made_of(materials.POWDER)
+    grains = copies(stage, f"dust {colour} {area}", [speck], int(cover * area.size / 0.011), area, 0, crowding)
+    spots = np.repeat(grains.spots[:, 0], len(speck.points), 0).T
+    stage.meshes.append(grains.mesh.moved(*spots, stage.height(*spots) + 0.03))
+
+
+def drizzle(stage: Stage, mass: Blend, area: Area, width: float = 0.2) -> None:
+    """A zigzag line."""
+    random = stage.random("drizzle", mass.name, area.x, area.y)
+    along = np.linspace(-0.92, 0.92, 360)
+    sweeps = np.clip(area.radius * 0.7, 2.6, 5)
+    across = np.sin(np.pi * sweeps * along + random.random() * 6) * np.sqrt(1 - along**2)
+    yaw = random.uniform(0.3, 0.9)
+    x, y = along * np.cos(yaw) - across * np.sin(yaw), along * np.sin(yaw) + across * np.cos(yaw)
+    path = np.stack([area.x + area.half_x * x, area.y + area.half_y * y, 0 * x], -1)
+    path[:, :2] += 0.15 * np.stack([noise(path, 2.5, 1), noise(path, 2.5, 2)], -1)
+    path[:, 2] = stage.height(path[:, 0], path[:, 1], 0.5) + 0.05
+    radius = width * np.maximum(1 + 0.3 * noise(path, 2, 3), 0.35) * ramp(np.abs(along), 0.92, 0.88)
+    line = tube(path, radius, mass.colour, 8, 0.6).made_of(
+        materials.LIQUID.but(murk=0 if mass.murk > 3 else 2 + 2 * mass.murk)
+    )
+    stage.put(line)
+
+
+def melted_cheese(stage: Stage, colour: Array, area: Area, toast: float, cover: float = 1.0) -> None:
+    """Below full ``cover``, it lies in pools and lets the sauce show."""
+    seed = stage.random("cheese", area.x, area.y).random() * 99
+    mesh = patch(area, colour, 0.13)
+    reach = area.reach(mesh.x, mesh.y)
+    thick = ramp(noise(mesh.points, 3, seed, 3) + 3.4 * cover - 1.5 - 4.5 * ramp(reach, 0.8, 1.02), -0.6, 0.7)
+    blisters = ramp(noise(mesh.points, 1.5, seed + 1, 2) + 0.4 * noise(mesh.points, 5, seed), 0.2, 2.3)
+    under = stage.height(mesh.x, mesh.y, 0.9) * thick + (stage.height(mesh.x, mesh.y) - 0.15) * (1 - thick)
+    mesh = mesh.moved(z=under + thick * (0.16 + 0.14 * blisters))
+    mesh = mesh.toasted(toast * (0.12 + 1.9 * blisters + 0.6 * (1 - thick)))
+    stage.put(mesh.where(thick > 0.01).made_of(materials.CREAM.but(gloss=0.74, bump=0.08, mottle=0.04)))

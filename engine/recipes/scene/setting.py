@@ -1,0 +1,52 @@
+"""What one picture shows, as data."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.recipes.states.items import Item, items_in, walk
+from engine.recipes.states.ledger import StepState
+from engine.recipes.states.lexicon import find_vessel
+
+
+@dataclass(frozen=True)
+class Setting:
+    vessel: str
+    """Its name in the lexicon."""
+    items: tuple[Item, ...]
+    """From the bottom up."""
+    title: str = ""
+    """The recipe's, in lower case. It refines a dish: a "bundt" cake has a hole."""
+    text: str = ""
+    """The step's, in lower case."""
+    fresh: frozenset[str] = frozenset()
+    """The names of what this step added to food that was there already."""
+    is_last: bool = False
+    is_repeat: bool = False
+    """The vessel held just the same before this step."""
+
+
+def vessel_named(place: str | None) -> str:
+    found = find_vessel(place or "")
+    return found.name if found else "bowl"
+
+
+def setting_of(state: StepState, earlier: Sequence[StepState], title: str, is_last: bool) -> Setting:
+    items = state.in_view()
+    before = items_in(earlier[-1].entities, state.vessel) if earlier else ()
+    known = {item.name for item in walk(before)}
+    fresh = frozenset(item.name for item in walk(items) if known and item.name not in known)
+    return Setting(
+        vessel_named(state.vessel),
+        items,
+        title.lower(),
+        state.text.lower(),
+        fresh,
+        is_last,
+        _drawn(items) == _drawn(before),
+    )
+
+
+def _drawn(items: Sequence[Item]) -> list[tuple]:
+    """What the eye can tell apart. Salt and cooling make no difference."""
+    seen = (item for item in walk(items) if item.parts or not item.food or item.food.tint or item.grams > 50)
+    return [(item.name, item.entity.form, item.entity.doneness.replace("chilled", "")) for item in seen]

@@ -1,0 +1,144 @@
+"""What lies on top of the rest: garnishes, cheese, sauces, and things that have been added but not yet stirred."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine.recipes.scene import masses
+from engine.recipes.scene.blends import Blend
+from engine.recipes.scene.filling import spoonful
+from engine.recipes.scene.pieces import batch, count_of, coverage, eggs, is_large, lay_out, samples
+from engine.recipes.scene.portion import TOAST, Portion
+from engine.recipes.scene.render.mesh import blend, rgb
+from engine.recipes.scene.stage import Area
+from engine.recipes.scene.worktop import Worktop
+from engine.recipes.states.items import Item
+
+_FIRM_CHEESES = ("feta", "halloumi", "paneer", "goat", "cotija", "queso fresco")
+_SEEN_ONLY_IN_BULK = ("salt", "water", "cooking spray", "vinegar", "lemon juice", "lime juice", "extract")
+
+
+def is_cracked_egg(item: Item) -> bool:
+    return bool(item.food and item.food.group == "egg" and not item.mixture and item.entity.form in ("", "cracked"))
+
+
+def is_unseen(item: Item) -> bool:
+    return bool(item.food and not item.mixture and item.food.name in _SEEN_ONLY_IN_BULK)
+
+
+def put_on(top: Worktop, items: Sequence[Item], areas: Sequence[Area] | None = None) -> None:
+    """Share each item among ``areas``, or else among the tops of the food so far."""
+    areas = top.tops if areas is None else areas
+    for item in items:
+        if not is_unseen(item):
+            for area in areas:
+                _topping(top, item, area, sum(each.size for each in areas), len(areas))
+
+
+def _topping(top: Worktop, item: Item, area: Area, total_area: float, shares: int) -> None:
+    depth = item.grams / total_area
+    food = None if item.mixture else Portion.of(item)
+    if food and is_cracked_egg(item):
+        eggs(top, food, area.scaled(0.9), max(round((item.entity.count or 2) / shares), 1))
+    elif (
+        food and food.food.group == "cheese" and food.cooked >= 0.5 and not food.named(*_FIRM_CHEESES) and depth > 0.08
+    ):
+        colour = blend(rgb(food.food.flesh), rgb("f6d98a"), 0.35)
+        masses.melted_cheese(
+            top, colour, area.scaled(1.08), TOAST.get(item.entity.doneness, 0.1), min(0.5 + 1.6 * depth, 1)
+        )
+    elif food and food.food.shape == "citrus" and food.form == "juiced":
+        top.pile(
+            batch(top, replace(food, form="wedges"), replace(area.scaled(0.55), x=area.x + 0.45 * area.half_x), 0.02)
+        )
+    else:
+        mass = Blend.of([item])
+        if food and mass.pieces:
+            _sprinkle(top, food, area, total_area, shares)
+        elif food and mass.specks:
+            _speckle(top, food, area)
+        else:
+            _pour(top, mass, area, depth)
+
+
+def _speckle(top: Worktop, food: Portion, area: Area) -> None:
+    if food.food.size:
+        top.pile(batch(top, food, area, 0.02))
+    else:
+        masses.dusting(top, food.skin, area, 0.01)
+
+
+def _sprinkle(top: Worktop, food: Portion, area: Area, total_area: float, shares: int) -> None:
+    if is_large(food) and food.food.group not in ("fruit", "spice"):
+        lay_out(top, samples(food, None, max(count_of(food) // shares, 1)), area, 0.1)
+        return
+    cover = coverage(food, Area(np.sqrt(total_area / np.pi), np.sqrt(total_area / np.pi)))
+    scale = min(1.0, 0.6 + area.radius / 12)
+    if food.food.group == "herb":
+        is_whole = food.form == "" and food.food.shape in ("leaf", "sprig")
+        cover, scale = (0.1, 0.8 * scale) if is_whole else (float(np.clip(cover, 0.05, 0.09)), 1.0)
+    elif is_large(food):
+        food = food.cut("sliced")
+    elif food.item.entity.grams is None:  # A garnish, for which the recipe gives no amount.
+        cover = min(cover, 0.22)
+    top.pile(
+        replace(batch(top, food, area, min(0.8 * cover, 1.5), None, scale, 0.5 if cover > 0.4 else 0.58), sink=0.2)
+    )
+
+
+def _pour(top: Worktop, mass: Blend, area: Area, depth: float) -> None:
+    """``depth`` is how thick it would lie, in centimetres."""
+    is_layer = depth > 0.35 and not (
+        top.is_served
+        and not top.vessel.heated
+        and area.radius > 5
+        and not top.mentions("cake", "pie", "bars", "brownie")
+    )
+    if mass.solids > 0.3 * mass.mass or mass.consistency == "crumbs":
+        spoonful(top, mass, area if is_layer else area.scaled(0.72), min(0.5 + depth, 1.5))
+    elif mass.consistency == "powder":
+        masses.dusting(top, mass.colour, area, float(np.clip(2.5 * depth, 0.03, 0.5)))
+    elif is_layer:
+        masses.mound(top, mass, area.scaled(1.03), 0.3 if mass.consistency in masses.RUNNY else 0.9, 0.015)
+    elif mass.consistency in masses.RUNNY and depth > 0.7 and mass.murk > 2:
+        masses.mound(top, mass, area.scaled(0.68), 0.3, 0.1)
+    elif mass.consistency in masses.RUNNY or (mass.grams_of("sauce") > 0.5 * mass.mass and mass.colour.min() < 0.2):
+        masses.drizzle(top, mass, area, 0.13 if mass.murk < 1 else 0.2)
+    else:
+        radius = min(0.75 * area.radius, 2.2 + 3 * depth, 4.2)
+        masses.mound(top, mass, Area(radius, radius, x=area.x, y=area.y), 0.6 * radius)
+
+
+def add_apart(top: Worktop, items: Sequence[Item], area: Area) -> None:
+    """Each in its own heap, sized by its weight."""
+    items = sorted((item for item in items if not is_unseen(item) or len(items) < 3), key=lambda item: -item.grams)[:9]
+    if not items:
+        return
+    centres, room = area.places(len(items))
+    for item, (x, y) in zip(items, centres, strict=True):
+        bulk = item.grams * (4 if item.food and item.food.group in ("leafy", "herb") else 1)
+        radius = min(1.0 + 0.95 * bulk ** (1 / 3), 1.2 * room)
+        heap(top, item, Area(radius, radius, x=x, y=y))
+
+
+def heap(top: Worktop, item: Item, area: Area) -> None:
+    mass = Blend.of([item])
+    food = None if item.mixture else Portion.of(item)
+    if food and is_cracked_egg(item):
+        eggs(top, food, area.scaled(1.15), int(np.clip(item.entity.count or 2, 1, 8)))
+    elif food and is_large(food) and mass.pieces:
+        lay_out(top, samples(food, None, count_of(food)), area.scaled(1.15))
+    elif food and (
+        mass.pieces or (food.food.shape == "block" and food.cooked < 0.5) or (mass.specks and food.food.size)
+    ):
+        cover = (
+            float(np.clip(1.6 * coverage(food, area), 1.0, 3.0))
+            if mass.pieces or mass.specks
+            else min(coverage(food, area), 0.8)
+        )
+        top.pile(batch(top, food, area.scaled(1.08), cover, crowding=0.6))
+    elif food and mass.specks:
+        masses.mound(top, replace(mass, colour=food.skin, consistency="powder"), area.scaled(0.7), 0.3 * area.radius)
+    else:
+        spoonful(top, mass, area, (0.55 if mass.consistency == "powder" else 0.42) * area.radius)

@@ -1,0 +1,42 @@
+"""One vessel being filled."""
+
+import numpy as np
+
+from engine.recipes.scene.cookware import inner_surface
+from engine.recipes.scene.look import Look
+from engine.recipes.scene.setting import Setting
+from engine.recipes.scene.stage import Area, Stage
+from engine.recipes.scene.vessels import Vessel
+
+SERVING_VESSELS = ("plate", "platter", "serving bowl", "glass", "mug")
+
+
+class Worktop(Stage):
+    def __init__(self, setting: Setting, vessel: Vessel, look: Look, seed: int) -> None:
+        super().__init__(seed)
+        self.setting, self.vessel, self.look = setting, vessel, look
+        self.line_with(inner_surface(vessel))
+        self.area: Area = vessel.area().inset(1.2 if vessel.depth < 1 else 0.2)
+        """Where the main food goes. A side dish takes some of it away."""
+        self.tops = [self.area]
+        self.elevation = vessel.elevation
+        """Of the camera. A tall dish lowers it."""
+        self.close_up: Area | None = None
+        """What the camera frames, for a small dish on a large vessel."""
+
+    @property
+    def is_served(self) -> bool:
+        return self.setting.is_last or self.setting.vessel in SERVING_VESSELS
+
+    def mentions(self, *words: str) -> bool:
+        """Whether the title, or the name of a mixture here, has one of these words."""
+        names = " ".join([self.setting.title, *(item.name for item in self.setting.items if item.mixture)])
+        return any(word in names for word in words)
+
+    def fill_level(self, grams: float) -> float:
+        """The height that so much food reaches. Small amounts are exaggerated, so that they can be seen."""
+        vessel = self.vessel
+        capacity = vessel.area(vessel.floor + 0.6 * vessel.depth).size * vessel.depth
+        if len(vessel.cups) > 1 or self.setting.vessel in SERVING_VESSELS:
+            return vessel.floor + vessel.depth * (0.78 if grams > 60 else 0.3)
+        return vessel.floor + vessel.depth * float(np.clip(1.12 * (grams / capacity) ** 0.45, 0.06, 0.8))
