@@ -13,7 +13,7 @@ MAX_SIDE = 512
 
 
 class Captioner:
-    """By hub name or folder. It loads on first use."""
+    """A vision-language model, by hub name or folder. It loads on first use."""
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -30,7 +30,7 @@ class Captioner:
             lower_precision(model.model.vision_model.encoder)
         processor = load_pretrained(AutoProcessor, self.name)
         if hasattr(processor.image_processor, "do_image_splitting"):
-            # Tiles cost many times as much, for detail that a caption does not need.
+            # Splitting a photo into tiles is many times slower, for detail that a caption does not need.
             processor.image_processor.do_image_splitting = False
         return model, processor
 

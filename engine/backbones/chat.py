@@ -1,33 +1,36 @@
-"""Chat models: a local transformers model, or an OpenAI-compatible endpoint."""
+"""Chat models: a local transformers model, or one behind an OpenAI-compatible endpoint."""
 
-import os
-import time
+import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from itertools import batched
 from typing import Any, Protocol
 
-import httpx
-import torch
+lazy import torch
 
-from engine.backbones.hub import best_device
-from engine.backbones.language import load_causal_model
-from engine.errors import InputError, ModelError
+from engine.backbones.endpoint import Endpoint
+from engine.errors import ModelError
+lazy from engine.backbones.hub import best_device
+lazy from engine.backbones.language import load_causal_model
 
-API_KEY_VARIABLE = "STATEWISE_API_KEY"
-BATCH = 8
+BATCH_SIZE = 8
 PARALLEL_REQUESTS = 4
-TIMEOUT_SECONDS = 120.0
-RETRY_PAUSES_SECONDS = (1.0, 4.0, 15.0)
-_BUSY = {429, 502, 503, 504}
+REASONING_TOKENS = 8192
+"""Added to the limit for a model that reasons before it answers, since its reasoning counts against the limit."""
+# A chat template may write the opening tag itself, and a reply that is cut off has no closing tag.
+_REASONING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*\Z", re.DOTALL)
+
+type Conversation = list[dict[str, Any]]
+"""Messages, each with a ``role`` and a ``content``."""
 
 
 class ChatModel(Protocol):
-    """Answers each conversation, a list of ``{"role", "content"}`` messages, without sampling."""
+    """Answers each conversation, greedily where the model allows it. A model's reasoning is left out of its reply."""
 
     name: str
 
-    def reply(self, conversations: Sequence[list[dict[str, str]]], max_tokens: int) -> list[str]: ...
+    def reply(self, conversations: Sequence[Conversation], max_tokens: int) -> list[str]: ...
 
 
 class LocalChat:
@@ -44,85 +47,78 @@ class LocalChat:
         tokenizer.pad_token, tokenizer.padding_side = tokenizer.pad_token or tokenizer.eos_token, "left"
         return model.to(best_device()), tokenizer
 
-    @torch.no_grad()
-    def reply(self, conversations: Sequence[list[dict[str, str]]], max_tokens: int) -> list[str]:
+    def reply(self, conversations: Sequence[Conversation], max_tokens: int) -> list[str]:
+        batches = batched(conversations, BATCH_SIZE, strict=False)
+        replies = [reply for batch in batches for reply in self._generate(list(batch), max_tokens)]
+        if any(reply.strip() and not _without_reasoning(reply) for reply in replies):
+            raise ModelError(f"{self.name} spent its whole reply on reasoning. Serve it behind an endpoint instead.")
+        return [_without_reasoning(reply) for reply in replies]
+
+    def _generate(self, conversations: list[Conversation], max_tokens: int) -> list[str]:
         model, tokenizer = self._loaded
-        replies = []
-        for first in range(0, len(conversations), BATCH):
-            tokens = tokenizer.apply_chat_template(
-                list(conversations[first : first + BATCH]),
-                add_generation_prompt=True,
-                padding=True,
-                return_dict=True,
-                return_tensors="pt",
-            ).to(model.device)
+        tokens = tokenizer.apply_chat_template(
+            conversations,
+            add_generation_prompt=True,
+            enable_thinking=False,
+            padding=True,
+            return_dict=True,
+            return_tensors="pt",
+        ).to(model.device)
+        with torch.no_grad():
             output = model.generate(
                 **tokens, max_new_tokens=max_tokens, do_sample=False, pad_token_id=tokenizer.pad_token_id
             )
-            replies += tokenizer.batch_decode(output[:, tokens["input_ids"].shape[1] :], skip_special_tokens=True)
-        return [reply.strip() for reply in replies]
+        return list(tokenizer.batch_decode(output[:, tokens["input_ids"].shape[1] :], skip_special_tokens=True))
 
 
 class EndpointChat:
     """A model behind an OpenAI-compatible address, such as ``http://localhost:11434/v1``."""
 
     def __init__(self, name: str, endpoint: str) -> None:
-        self.name = name
-        try:
-            base = httpx.URL(endpoint.strip())
-        except httpx.InvalidURL as error:
-            raise InputError(f"The endpoint is not a valid address: {error}.") from error
-        if base.scheme not in ("http", "https") or not base.host:
-            raise InputError("The endpoint should start with http:// or https://, like http://localhost:11434/v1.")
-        if base.userinfo:
-            raise InputError(
-                f"Leave the password out of the endpoint's address, and put the key in {API_KEY_VARIABLE}."
-            )
-        self._url = base.copy_with(path=base.path.rstrip("/").removesuffix("/chat/completions") + "/chat/completions")
-        self._shown = str(self._url.copy_with(query=None))
-        self._key = os.environ.get(API_KEY_VARIABLE, "").strip()
-        if not (self._key.isascii() and self._key.isprintable()):
-            raise InputError(f"{API_KEY_VARIABLE} holds characters that no key has. Copy it again.")
+        self.name, self.endpoint = name, Endpoint(endpoint)
+        self._reasons = False
 
-    def reply(self, conversations: Sequence[list[dict[str, str]]], max_tokens: int) -> list[str]:
-        headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
-        with httpx.Client(headers=headers, timeout=TIMEOUT_SECONDS) as client:
-            pool = ThreadPoolExecutor(PARALLEL_REQUESTS)
-            try:
-                return list(pool.map(lambda messages: self._ask(client, messages, max_tokens), conversations))
-            finally:
-                pool.shutdown(wait=False, cancel_futures=True)
-
-    def _ask(self, client: httpx.Client, messages: list[dict[str, str]], max_tokens: int) -> str:
-        request = {"model": self.name, "messages": messages, "max_tokens": max_tokens, "temperature": 0}
-        response = self._post(client, request)
-        for pause in RETRY_PAUSES_SECONDS:
-            if response.status_code in _BUSY:
-                time.sleep(pause)
-                response = self._post(client, request)
-        if not response.is_success:
-            # Some servers quote the key that they turn down.
-            cause = " ".join((response.text.replace(self._key, "***") if self._key else response.text).split())[:300]
-            advice = f" Check {API_KEY_VARIABLE}." if response.status_code in (401, 403) else ""
-            raise ModelError(f"{self._shown} refused {self.name} with HTTP {response.status_code}: {cause}{advice}")
+    def reply(self, conversations: Sequence[Conversation], max_tokens: int) -> list[str]:
+        create = self.endpoint.client.chat.completions.create
+        pool = ThreadPoolExecutor(PARALLEL_REQUESTS)
         try:
-            message = response.json()["choices"][0]["message"]
-            if message.get("refusal"):
-                raise ModelError(f"{self.name} refused to answer: {message['refusal']}")
-            return (message["content"] or "").strip()
-        except ModelError:
-            raise
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
-            raise ModelError(f"{self._shown} did not answer like an OpenAI-compatible chat endpoint.") from error
+            return list(pool.map(lambda messages: self._ask(create, messages, max_tokens), conversations))
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
 
-    def _post(self, client: httpx.Client, request: dict[str, Any]) -> httpx.Response:
-        try:
-            return client.post(self._url, json=request)
-        except httpx.TimeoutException as error:
-            raise ModelError(f"{self._shown} did not answer within {TIMEOUT_SECONDS:g} s.") from error
-        except httpx.HTTPError as error:
-            raise ModelError(f"{self._shown} cannot be reached: {error}") from error
+    def _ask(self, create: Any, messages: Conversation, max_tokens: int) -> str:
+        limit = max_tokens + REASONING_TOKENS * self._reasons
+
+        def options(refused: set[str]) -> dict[str, Any]:
+            # Some servers ignore the newer name of the limit, so the older one is tried first.
+            return {"temperature": 0, "max_completion_tokens" if "max_tokens" in refused else "max_tokens": limit}
+
+        response = self.endpoint.call(create, options, model=self.name, messages=messages)
+        with self.endpoint.reading_answer():
+            choice = response.choices[0]
+            if refusal := choice.message.refusal:
+                raise ModelError(f"{self.name} refused to answer: {refusal}")
+            answer = _without_reasoning(choice.message.content or "")
+            cut_short_by_reasoning = choice.finish_reason == "length" and (not answer or _has_reasoned(response))
+        if not cut_short_by_reasoning:
+            return answer
+        if limit == max_tokens:
+            self._reasons = True
+            return self._ask(create, messages, max_tokens)
+        raise ModelError(f"{self.name} reached its limit of {limit} tokens before it had answered. Try another model.")
 
 
 def load_chat(name: str, endpoint: str | None = None) -> ChatModel:
     return EndpointChat(name, endpoint) if endpoint else LocalChat(name)
+
+
+def _without_reasoning(reply: str) -> str:
+    return _REASONING.sub("", reply).strip()
+
+
+def _has_reasoned(response: Any) -> bool:
+    """Servers show it in a field of the message, in tags within the text, or only in the count of tokens."""
+    message, usage = response.choices[0].message, response.usage
+    counted = usage and usage.completion_tokens_details and usage.completion_tokens_details.reasoning_tokens
+    shown = any(getattr(message, field, None) for field in ("reasoning", "reasoning_content"))
+    return bool(counted or shown or _REASONING.search(message.content or ""))

@@ -8,24 +8,34 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from huggingface_hub import snapshot_download
+from huggingface_hub import constants, snapshot_download
 from huggingface_hub.errors import LocalEntryNotFoundError
 
 from engine.errors import InputError, ModelError
 
-# Pickled weights and Python files are left behind: opening a model must not run its code.
-_MODEL_FILES = ["*.json", "*.safetensors", "*.model", "*.txt", "*.jinja"]
+# Python files are never fetched: opening a model must not run its code.
+_SETTINGS_FILES = ["*.json", "*.model", "*.txt", "*.jinja"]
+# In order of preference. transformers reads the second with PyTorch's weights-only loader, which runs no code.
+_WEIGHT_FILES = ("model*.safetensors", "pytorch_model*.bin")
 _OTHER_RUNTIMES = ["onnx/*", "runs/*"]
 _LOADING = threading.Lock()
+
+# People set this to a huge number to mean "never time out", and that overflows the socket's timer.
+constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 3600)
 
 
 def best_device() -> torch.device:
     return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 
 
-def native_dtype() -> torch.dtype | str:
-    """For ``from_pretrained``. Most CPUs emulate half precision, several times slower than float32."""
-    return "auto" if best_device().type == "cuda" else torch.float32
+def has_bfloat16_gpu() -> bool:
+    """Older GPUs, such as the T4 and V100, only emulate bfloat16, which is slower than float32."""
+    return best_device().type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+
+
+def native_dtype() -> torch.dtype:
+    """The type to load a model in. Never float16, in which some models overflow."""
+    return torch.bfloat16 if has_bfloat16_gpu() else torch.float32
 
 
 @contextmanager
@@ -65,17 +75,26 @@ def model_folder(name: str) -> Path:
     if Path(name).is_dir():
         return Path(name)
     with loading(name):
-        try:
-            folder = _snapshot(name, offline=True)
-            if any(folder.glob("*.safetensors")):
-                return folder
-        except LocalEntryNotFoundError:
-            pass
+        if folder := _snapshot(name, offline=True):
+            return folder
         print(f"Downloading {name}, once.", file=sys.stderr)
-        return _snapshot(name, offline=False)
+        if folder := _snapshot(name, offline=False):
+            return folder
+        raise FileNotFoundError("it has no weights that transformers reads.")
 
 
-def _snapshot(name: str, offline: bool) -> Path:
-    return Path(
-        snapshot_download(name, allow_patterns=_MODEL_FILES, ignore_patterns=_OTHER_RUNTIMES, local_files_only=offline)
-    )
+def _snapshot(name: str, offline: bool) -> Path | None:
+    """The folder with the best kind of weights that the repository has. A half-downloaded one does not count."""
+    for weights in _WEIGHT_FILES:
+        patterns = [*_SETTINGS_FILES, weights]
+        try:
+            found = snapshot_download(
+                name, allow_patterns=patterns, ignore_patterns=_OTHER_RUNTIMES, local_files_only=offline
+            )
+        except LocalEntryNotFoundError:
+            if offline:
+                continue
+            raise
+        if any(Path(found).glob(weights)):
+            return Path(found)
+    return None

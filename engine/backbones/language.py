@@ -1,4 +1,4 @@
-"""A causal language model that writes one line at a time, under a rule for what the line may be."""
+"""A causal language model that writes one line at a time, by constrained decoding."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -9,6 +9,7 @@ from torch import Tensor
 
 from engine.backbones.hub import best_device, load_pretrained, native_dtype
 from engine.backbones.precision import halve_weights
+from engine.backbones.tokenizer import PieceTokenizer
 
 ADAPTER = "adapter"
 
@@ -28,39 +29,49 @@ def with_adapter(model: Any, adapter: Path, trainable: bool = False) -> Any:
     return PeftModel.from_pretrained(model, str(adapter), is_trainable=trainable)
 
 
+def adapted_for_inference(model: Any, adapter: Path) -> Any:
+    """In float32 the adapter is merged into the weights. bfloat16 would round its small changes away."""
+    adapted = with_adapter(model, adapter)
+    return adapted.merge_and_unload() if model.dtype == torch.float32 else adapted.get_base_model()
+
+
 class LanguageModel:
+    """A causal model by hub name or folder, with an optional LoRA adapter, ready for inference."""
+
     def __init__(self, name: str, adapter: Path | None = None) -> None:
-        model, self.tokenizer = load_causal_model(name)
+        model, tokenizer = load_causal_model(name)
         if adapter:
-            model = with_adapter(model, adapter).merge_and_unload()
+            model = adapted_for_inference(model, adapter)
+        self.tokenizer = PieceTokenizer(tokenizer)
         self.network = model.to(best_device()).eval()
         halve_weights(self.network)
 
     def tokens(self, text: str) -> list[int]:
-        return list(self.tokenizer.encode(text, add_special_tokens=False))
+        return self.tokenizer.encode(text)
 
 
 class Transcript:
-    """A growing text. The model reads each token once, so a step costs the same late as early."""
+    """A growing text. A key-value cache lets the model read each token only once."""
 
     def __init__(self, model: LanguageModel) -> None:
         self._model = model
         self._cache: Any = None
         self._unread: list[int] = []
         self.length = 0
+        self._extend(model.tokenizer.opening)
 
     def append(self, text: str) -> None:
         self._extend(self._model.tokens(text))
 
     def write_line(self, can_become: Callable[[str], bool], max_tokens: int) -> str | None:
-        """Greedily write a line, newline included, of which every beginning passes ``can_become``.
+        """Greedily write a line, newline included, taking only tokens after which the text passes ``can_become``.
 
         None if the line reached a dead end or ``max_tokens``.
         """
         written: list[int] = []
         for _ in range(max_tokens):
             for token in _best_first(self._next_logits()):
-                line = self._model.tokenizer.decode([*written, token], clean_up_tokenization_spaces=False)
+                line = self._model.tokenizer.decode([*written, token])
                 if can_become(line):
                     break
             else:
@@ -68,13 +79,13 @@ class Transcript:
             written.append(token)
             self._extend([token])
             if line.endswith("\n"):
-                return str(line)
+                return line
         self.append("\n")
         return None
 
     def wants(self, beginning: str) -> bool:
-        """Whether the likeliest next token begins so."""
-        return bool(self._model.tokenizer.decode([int(self._next_logits().argmax())]).startswith(beginning))
+        """Whether the likeliest next token starts with ``beginning``."""
+        return self._model.tokenizer.decode([int(self._next_logits().argmax())]).startswith(beginning)
 
     def _extend(self, tokens: list[int]) -> None:
         self._unread += tokens

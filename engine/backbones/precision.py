@@ -8,7 +8,7 @@ from typing import Literal, cast, get_args
 import torch
 from torch import Tensor, nn
 
-from engine.backbones.hub import best_device
+from engine.backbones.hub import best_device, has_bfloat16_gpu
 from engine.errors import InputError
 
 Precision = Literal["float32", "bfloat16", "int8"]
@@ -27,8 +27,8 @@ def best_precision() -> Precision:
         if chosen == "int8" and not _has_x86_kernels():
             raise InputError(f"{VARIABLE}=int8 needs an x86 processor with AVX2, and no GPU in use.")
         return cast(Precision, chosen)
-    if best_device().type == "cuda":
-        return "bfloat16" if torch.cuda.is_bf16_supported(including_emulation=False) else "float32"
+    if has_bfloat16_gpu():
+        return "bfloat16"
     if not _has_x86_kernels():
         return "float32"
     return "bfloat16" if torch.cpu.get_capabilities().get("avx512_bf16") else "int8"
@@ -134,7 +134,7 @@ class _Bfloat16(nn.Module):
         self.layer = layer.bfloat16()
 
     def forward(self, inputs: Tensor) -> Tensor:
-        return self.layer(inputs.bfloat16()).float()
+        return self.layer(inputs.bfloat16()).to(inputs.dtype)
 
 
 class _HalfWeights(nn.Module):

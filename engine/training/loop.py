@@ -12,6 +12,7 @@ from accelerate import Accelerator, DistributedDataParallelKwargs
 from torch import Tensor, nn
 from tqdm import tqdm
 
+from engine.backbones.hub import has_bfloat16_gpu
 from engine.errors import InputError
 from engine.training.run import Run
 
@@ -97,7 +98,7 @@ def fit(objective: Objective[Any], schedule: Schedule, run: Run) -> bool:
     accelerator = Accelerator(
         # Without this, processes on a machine with no accelerator would each train alone.
         cpu=not torch.accelerator.is_available(),
-        mixed_precision="bf16" if torch.cuda.is_available() and torch.cuda.is_bf16_supported() else None,
+        mixed_precision="bf16" if has_bfloat16_gpu() else None,
         kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True, broadcast_buffers=False)],
     )
     model = accelerator.prepare(objective)

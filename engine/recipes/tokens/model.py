@@ -13,8 +13,9 @@ from torch.nn.functional import cross_entropy, layer_norm
 
 from engine import checkpoint
 from engine.backbones.hub import best_device
-from engine.backbones.language import ADAPTER, load_causal_model, with_adapter
+from engine.backbones.language import ADAPTER, adapted_for_inference, load_causal_model
 from engine.backbones.precision import cpu_autocast, halve_weights, pad_to_bucket
+from engine.backbones.tokenizer import PieceTokenizer
 from engine.recipes.recipe import Recipe
 from engine.recipes.tokens import prompts
 from engine.recipes.tokens.prompts import Style, Variant
@@ -66,6 +67,7 @@ class TokenModel(nn.Module):
     def __init__(self, language: Any, tokenizer: Any, quantiser: Quantiser, style: Style) -> None:
         super().__init__()
         self.language, self.tokenizer, self.style, self.quantiser = language, tokenizer, style, quantiser
+        self._pieces = PieceTokenizer(tokenizer)
         table = language.get_input_embeddings().weight
         self._words, self._codes = len(table), quantiser.codebooks.shape[1]
         self.vocabulary = ImageVocabulary(quantiser, table.shape[1], float(table[:4096].detach().float().std()))
@@ -76,7 +78,7 @@ class TokenModel(nn.Module):
         with checkpoint.opening(folder):
             language, tokenizer = load_causal_model(str(folder / FULL_MODEL) if config["full"] else config["model"])
             if not config["full"]:
-                language = with_adapter(language, folder / ADAPTER).merge_and_unload()
+                language = adapted_for_inference(language, folder / ADAPTER)
             stored = load_file(folder / WEIGHTS)
             quantiser = Quantiser(*(stored[f"quantiser.{name}"] for name in ("mean", "projection", "codebooks")))
             model = cls(language, tokenizer, quantiser, config["style"])
@@ -86,7 +88,8 @@ class TokenModel(nn.Module):
 
     def sequence(self, recipe: Recipe, index: int, variant: Variant, pictures: Mapping[int, Shown]) -> Marked:
         """Up to the request for step ``index``, and then its picture if ``pictures`` has it."""
-        opening, body = self._text(prompts.header(recipe, self.style))[: MAX_TOKENS // 3], []
+        header = self._text(prompts.header(recipe, self.style))[: MAX_TOKENS // 3]
+        opening, body = [(token, False) for token in self._pieces.opening] + header, []
         for at in range(index + 1) if variant.step_by_step else [index]:
             text = prompts.step if variant.step_by_step else prompts.steps_alone
             body += self._text(text(recipe, at, self.style))
@@ -160,7 +163,7 @@ class TokenModel(nn.Module):
         return output.last_hidden_state[0], output.cache
 
     def _text(self, text: str, written: bool = False) -> Marked:
-        return [(token, written) for token in self.tokenizer.encode(text, add_special_tokens=False)]
+        return [(token, written) for token in self._pieces.encode(text)]
 
     def _caption(self, caption: str) -> Marked:
         return self._text(f" {caption}\n", written=True)

@@ -149,7 +149,7 @@ def _new_model(options: TokenOptions, quantiser: Quantiser) -> tuple[TokenModel,
     start = None if options.model else options.start or checkpoint.shipped("illustrator")
     language, tokenizer, name = adapted_model(options.model or "", RANK, start, options.top_layers)
     if full := options.full or options.preset != "default":
-        language = language.merge_and_unload().float().requires_grad_()
+        language = language.float().merge_and_unload().requires_grad_()
         freeze_lower_layers(language, options.top_layers)
     model = TokenModel(language, tokenizer, quantiser, "short" if options.preset == "default" else "paper")
     if options.top_layers:
