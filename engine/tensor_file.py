@@ -1,4 +1,4 @@
-"""A few named tensors that are one file of a checkpoint."""
+"""Save and load a dataclass of tensors as one safetensors file of a checkpoint."""
 
 from pathlib import Path
 from typing import ClassVar, Self

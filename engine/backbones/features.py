@@ -1,4 +1,4 @@
-"""A network that sees pictures and no text, for comparing pictures with each other."""
+"""An image-only feature extractor, for comparing pictures with each other."""
 
 from collections.abc import Sequence
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""Remember the embeddings of the latest pictures and texts, so that an album or a list of steps is encoded once."""
+"""An in-memory cache of the most recently used embeddings, so that an album or a list of steps is encoded once."""
 
 import hashlib
 from collections import OrderedDict
@@ -11,7 +11,7 @@ from torch import Tensor
 
 from engine.backbones.encoder import Encoder
 
-REMEMBERED = 4096
+CAPACITY = 4096
 
 
 class RememberingEncoder:
@@ -32,6 +32,6 @@ class RememberingEncoder:
         for key in keys:
             self._rows.move_to_end(key)
         rows = torch.stack([self._rows[key] for key in keys])
-        while len(self._rows) > REMEMBERED:
+        while len(self._rows) > CAPACITY:
             self._rows.popitem(last=False)
         return rows

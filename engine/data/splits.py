@@ -1,6 +1,5 @@
 """Training, validation and test splits. Adding data never moves an example that already has a split."""
 
-
 from engine.errors import InputError
 
 SPLITS = {

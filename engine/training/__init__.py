@@ -1,1 +1,1 @@
-"""One training loop, and a file of losses and presets for each model."""
+"""One training loop, and a folder for each model with its options, loss and model card."""

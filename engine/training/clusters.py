@@ -1,4 +1,4 @@
-"""Summaries of many embeddings: their principal directions, and their cluster centres."""
+"""Closed-form fits to many embeddings: principal components, k-means and ridge regression."""
 
 import warnings
 
@@ -8,7 +8,10 @@ from torch import Tensor
 
 
 def principal_projection(centred: Tensor, width: int) -> Tensor:
-    """[D, width] or narrower: the top directions, half whitened, and scaled to coordinates of unit mean square."""
+    """[D, at most ``width``]: projects onto the top principal components, giving a mean square of 1.
+
+    Each component is divided by the square root of its deviation, which is halfway to whitening it.
+    """
     _, singular, directions = torch.linalg.svd(centred, full_matrices=False)
     count = min(width, int((singular > 1e-4 * singular[0]).sum()))
     projection = directions[:count].T / singular[:count].sqrt()
@@ -16,7 +19,7 @@ def principal_projection(centred: Tensor, width: int) -> Tensor:
 
 
 def cluster(points: Tensor, count: int, seed: int, rounds: int = 4) -> tuple[Tensor, Tensor]:
-    """Up to ``count`` centres, and the one that each point belongs to."""
+    """Up to ``count`` k-means centres, and each point's cluster."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "One of the clusters is empty")  # Duplicate photos leave some empty.
         centres, members = kmeans2(points.numpy(), min(count, len(points)), iter=rounds, minit="points", rng=seed)

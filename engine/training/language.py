@@ -17,7 +17,7 @@ from engine.recipes.writers import KIND
 
 
 def adapted_model(name: str, rank: int, start: Path | None, top_layers: int | None) -> tuple[Any, Any, str]:
-    """A model with a new adapter, or with that of the illustrator checkpoint ``start``; its tokenizer; its name."""
+    """Returns the model, its tokenizer and its name. The adapter is new, or that of the checkpoint ``start``."""
     if rank < 1:
         raise InputError("The rank must be 1 or more.")
     name = checkpoint.read_config(start, KIND)["model"] if start else name
@@ -51,7 +51,7 @@ def save_adapter(network: Any, model_name: str, folder: Path) -> None:
 
 
 def weighted_loss(network: Any, sequences: list[list[tuple[int, float]]]) -> Tensor:
-    """Each sequence is of tokens with their weights. Logits are only made where a token counts."""
+    """Weighted cross-entropy over sequences of (token, weight). Logits are computed only where the weight is not 0."""
     total = weight = torch.zeros((), device=network.device)
     for sequence in sequences:
         tokens, weights = (torch.tensor(column, device=network.device) for column in zip(*sequence, strict=True))

@@ -21,6 +21,8 @@ SAVE_EVERY_SECONDS = 20
 
 @dataclass(frozen=True)
 class Schedule:
+    """The optimiser's settings, and when to validate and stop."""
+
     epochs: int
     batch_size: int
     learning_rate: float
@@ -28,22 +30,22 @@ class Schedule:
     betas: tuple[float, float] = (0.9, 0.999)
     warmup_steps: int = 0
     step_decay: tuple[int, float] | None = None
-    """Every so many epochs, multiply the rate by so much. Without it, the rate falls linearly to zero."""
+    """(N, factor): multiply the learning rate by the factor every N epochs. Without it, the decay is linear."""
     max_gradient_norm: float | None = None
     averaging: float | None = None
-    """The decay of a moving average of the weights, which is then what is validated and kept."""
+    """The decay of an exponential moving average of the weights. If set, the average is validated and saved."""
     validations_per_epoch: int = 1
     patience: int | None = None
-    """Stop after this many validations with no gain."""
+    """Stop early after this many validations without improvement."""
     micro_batch_size: int | None = field(default=None, repr=False)
-    """Take a large batch's gradient so many examples at a time, to bound the memory."""
+    """Accumulate a batch's gradient over micro-batches of this size, to save memory."""
 
     def __post_init__(self) -> None:
         if self.epochs < 1 or self.batch_size < 1 or self.learning_rate <= 0:
             raise InputError("Epochs, batch size and learning rate must all be above zero.")
 
     def with_overrides(self, **changes: Any) -> Self:
-        """A change of None is none."""
+        """A copy with the given fields replaced. A field given as None keeps its value."""
         return replace(self, **{name: value for name, value in changes.items() if value is not None})
 
     def rate(self, step: int, steps_per_epoch: int) -> float:
@@ -60,18 +62,18 @@ class Objective[Example](nn.Module):
 
     examples: Sequence[Example]
     settings: str
-    """Whatever else must be the same for a stopped run to go on."""
+    """Describes the model and the data. A stopped run resumes only if this is unchanged."""
 
     def forward(self, batch: list[Example]) -> Tensor:
         """The mean loss of the batch."""
         raise NotImplementedError
 
     def validate(self) -> float:
-        """A figure on held-out data, where lower is better."""
+        """A loss or error rate on the validation data. Lower is better."""
         raise NotImplementedError
 
     def batches(self, size: int, shuffler: random.Random) -> list[list[Example]]:
-        """One epoch. Every epoch must have as many batches."""
+        """The batches of one epoch. Every epoch must have the same number of batches."""
         return in_batches(self.examples, size, shuffler)
 
 
@@ -94,7 +96,7 @@ class _Progress:
 
 
 def fit(objective: Objective[Any], schedule: Schedule, run: Run) -> bool:
-    """Train, and leave the best validated weights in ``objective``. True in the process that should save them."""
+    """Train, and leave the best validated weights in ``objective``. Returns whether this process should save them."""
     accelerator = Accelerator(
         # Without this, processes on a machine with no accelerator would each train alone.
         cpu=not torch.accelerator.is_available(),
@@ -140,6 +142,7 @@ def fit(objective: Objective[Any], schedule: Schedule, run: Run) -> bool:
         optimizer.zero_grad()
         progress.step += 1
         for name, average in progress.average.items():
+            # The average warms up, so that the untrained weights soon stop counting.
             average.lerp_(weights[name].detach(), max(1 - (schedule.averaging or 0), 9 / (10 + progress.step)))
         if progress.step % validate_every == 0 or progress.step == total:
             _validate(accelerator, objective, weights, progress)
@@ -158,7 +161,7 @@ def fit(objective: Objective[Any], schedule: Schedule, run: Run) -> bool:
 
 
 def _backward(accelerator: Accelerator, model: nn.Module, batch: list[Any], micro_batch_size: int | None) -> float:
-    """Each process takes a share, weighted so that the gradient is that of the whole batch."""
+    """Split the batch among the processes, weighting each share so that the gradient is that of the whole batch."""
     processes, losses = accelerator.num_processes, []
     size = (micro_batch_size or len(batch)) * processes
     for first in range(0, len(batch), size):
@@ -177,9 +180,9 @@ def _validate(
     current = _copy(weights)
     _assign(weights, progress.average)
     with torch.no_grad():
-        figure = torch.tensor(objective.eval().validate(), device=accelerator.device)
+        score = torch.tensor(objective.eval().validate(), device=accelerator.device)
     # Processes must agree on when to stop.
-    agreed = float(accelerator.reduce(figure, "mean"))
+    agreed = float(accelerator.reduce(score, "mean"))
     loss = sum(progress.losses) / len(progress.losses)
     progress.history.append({"step": progress.step, "loss": loss, "validation": agreed})
     progress.losses = []

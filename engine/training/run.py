@@ -1,14 +1,19 @@
-"""A training run's folder: what a killed run resumes from, and its learning curve."""
+"""A training run's folder: its lock, the progress that a stopped run resumes from, and its learning curve."""
 
+import os
+import pickle
 import shlex
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-import torch
+lazy import torch
 
 from engine.checkpoint import CONFIG
+from engine.data.outputs import claimed
 from engine.errors import InputError
 from engine.files import replacing
 
@@ -20,8 +25,6 @@ class Run:
     overwrite: bool = False
 
     def __post_init__(self) -> None:
-        if self.folder.is_file():
-            raise InputError(f"{self.folder} is a file. Give a folder for the checkpoint.")
         if self.seed < 0:
             raise InputError("The seed must be zero or more.")
         if self.overwrite:
@@ -30,6 +33,13 @@ class Run:
             raise InputError(f"{self.folder} holds a finished run. Choose another folder, or pass --overwrite.")
         if not self._progress.exists() and any(self.folder.glob("[!.]*")):
             raise InputError(f"{self.folder} holds other files. Choose an empty folder, or pass --overwrite.")
+
+    @classmethod
+    @contextmanager
+    def exclusive(cls, folder: Path, seed: int = 0, overwrite: bool = False) -> Iterator[Self]:
+        """A run that locks its folder. Under ``accelerate launch``, the first process holds the lock for all."""
+        with claimed(folder) if os.environ.get("RANK", "0") == "0" else nullcontext():
+            yield cls(folder, seed, overwrite)
 
     @property
     def command(self) -> str:
@@ -44,17 +54,19 @@ class Run:
             torch.save({"settings": settings, **progress}, file)
 
     def load_progress(self, settings: str) -> dict[str, Any] | None:
+        """What a stopped run with the same ``settings`` saved, or None to start from the beginning."""
         if not self._progress.exists():
             return None
-        progress: dict[str, Any] = torch.load(self._progress, map_location="cpu", weights_only=True)
-        if progress["settings"] == settings:
-            return progress
+        try:
+            progress: dict[str, Any] = torch.load(self._progress, map_location="cpu", weights_only=True)
+            if progress["settings"] == settings:
+                return progress
+            problem = "holds an unfinished run with other settings or data. Repeat its command to resume it, or pass"
+        except RuntimeError, EOFError, OSError, LookupError, TypeError, ValueError, pickle.UnpicklingError:
+            problem = f"holds a damaged {self._progress.name}, so its run cannot be resumed. Pass"
         if self.overwrite:
             return None
-        raise InputError(
-            f"{self.folder} holds an unfinished run with other settings or data. "
-            "Repeat its command to resume it, or pass --overwrite."
-        )
+        raise InputError(f"{self.folder} {problem} --overwrite to start again.")
 
     def finish(self) -> None:
         """Call once the checkpoint is saved."""

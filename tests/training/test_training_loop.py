@@ -6,6 +6,8 @@ from dataclasses import replace
 
 import pytest
 
+from engine import train
+from engine.checkpoint import shipped
 from engine.errors import InputError
 from engine.training.loop import fit
 from engine.training.run import Run
@@ -28,6 +30,7 @@ def test_a_seed_reproduces(tmp_path):
     assert first.slopes() == again.slopes() != other.slopes()
 
 
+@pytest.mark.slow
 def test_a_killed_run_ends_as_an_unbroken_one(tmp_path):
     killed = subprocess.run([sys.executable, "-m", "tests.support.toy_training", tmp_path / "a", "0.3", "13"])
     assert killed.returncode == -9
@@ -36,6 +39,7 @@ def test_a_killed_run_ends_as_an_unbroken_one(tmp_path):
     assert resumed.slopes() == trained(tmp_path / "b", dropout=0.3).slopes()
 
 
+@pytest.mark.slow
 def test_two_processes_match_one(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -71,3 +75,34 @@ def test_a_folder_of_other_files_is_left_alone(tmp_path):
     (tmp_path / "README.md").write_text("mine")
     with pytest.raises(InputError, match="other files"):
         Run(tmp_path)
+
+
+@pytest.mark.parametrize("kept_bytes", [0, 10, 1500, -10])
+def test_damaged_progress_is_reported_and_overwrite_starts_again(tmp_path, kept_bytes):
+    whole, progress = trained(tmp_path), tmp_path / "progress.pt"
+    progress.write_bytes(progress.read_bytes()[:kept_bytes])
+    with pytest.raises(InputError, match=r"damaged progress\.pt.*--overwrite"):
+        trained(tmp_path)
+    fit(again := Line(), SCHEDULE, Run(tmp_path, overwrite=True))
+    assert (again.steps, again.slopes()) == (20, whole.slopes())
+
+
+def test_a_second_run_cannot_use_the_same_folder(tmp_path):
+    with Run.exclusive(tmp_path), pytest.raises(InputError, match="Another process is using"):
+        train.main(["decoder", f"--data={tmp_path}", f"--out={tmp_path}", "--overwrite"])
+    with Run.exclusive(tmp_path) as run:
+        assert run.folder == tmp_path
+
+
+def test_a_refused_run_leaves_no_folder(tmp_path):
+    with pytest.raises(InputError, match="seed"):
+        train.main(["decoder", f"--data={tmp_path}", f"--out={tmp_path}/run", "--seed=-1"])
+    assert not (tmp_path / "run").exists()
+
+
+def test_the_bare_command_lists_each_checkpoint_with_the_command_that_made_it(capsys):
+    train.main([])
+    listing = capsys.readouterr().out
+    assert "python -m engine.train planner --out runs/planner" in listing
+    for config in shipped("planner").parent.glob("*/config.json"):
+        assert json.loads(config.read_text())["command"] in listing

@@ -1,4 +1,4 @@
-"""People's labels of what steps do, from PizzaCommonsense and OpenPI, put into the notation as far as they go."""
+"""Convert people's labels of what steps do, from PizzaCommonsense and OpenPI, into our notation."""
 
 import re
 from collections.abc import Iterator
@@ -53,7 +53,7 @@ def read_training_labels(folder: Path) -> list[LabelledRecipe]:
             pizza.id, "train", pizza.recipe, list(map(_pizza_note, pizza.inputs, pizza.outputs, strict=False))
         )
         for pizza in pizzas
-        # Some labellers wrote whole clauses, which are no names for a ledger.
+        # Some labellers wrote whole clauses, which are too long to be names in a ledger.
         if all(len(thing.split()) <= MAX_NAME_WORDS for things in pizza.outputs for thing in things)
     ]
     return labelled + (list(_read_openpi(folder / OPENPI)) if (folder / OPENPI).is_file() else [])
@@ -65,7 +65,7 @@ def _things(cell: str | None) -> list[str]:
 
 
 def _name_and_state(thing: str) -> tuple[str, str]:
-    """``kneaded dough`` is dough, kneaded."""
+    """Splits "kneaded dough" into "dough" and "kneaded"."""
     *before, noun = thing.split()
     states = [word for word in before if _STATE.fullmatch(word) and word not in ("additional", "remaining")]
     return " ".join([*(word for word in before if not _STATE.fullmatch(word)), noun]), (states or [UNKNOWN])[0]

@@ -22,7 +22,7 @@ class PhotoSet:
     """Photos stay in the archive until they are asked for. Those of the held-out recipes are left out."""
 
     def __init__(self, folder: Path, left_out: Sequence[Path] = ()) -> None:
-        """``left_out`` are more photos to leave out, known by their name and their folder's."""
+        """``left_out`` lists more photos to leave out. They are matched by file name and parent folder."""
         archive, table = existing_file(folder / ARCHIVE), existing_file(folder / EMBEDDINGS)
         try:
             self._archive = zipfile.ZipFile(archive)

@@ -38,7 +38,7 @@ class PhotographedRecipe:
 
 
 def read_photographed(folder: Path) -> list[PhotographedRecipe]:
-    """A photo's caption is its step's ``caption``, else the folder's, else the shipped one for that very file."""
+    """A photo's caption comes from its step, else from the folder's captions, else from the shipped ones."""
     captions, found, missing = read_json(MODEL_LABELLED) | dict(_written(folder)), [], 0
     for record in read_records(folder):
         with reading_record(record.file, record.number, "a recipe"):
@@ -59,7 +59,7 @@ def read_photographed(folder: Path) -> list[PhotographedRecipe]:
 
 
 def read_captioned(folder: Path, captioner: str = DEFAULT_CAPTIONER) -> list[PhotographedRecipe]:
-    """The same, once a vision-language model has captioned the photos that lack one. Each is kept as it comes."""
+    """``read_photographed``, after a vision-language model has captioned and saved any photos that lack a caption."""
     recipes = read_photographed(folder)
     wanted = [photo.path for recipe in recipes for photo in recipe.photos if not photo.caption]
     if not wanted:

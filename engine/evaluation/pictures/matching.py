@@ -19,7 +19,7 @@ TOP = 5
 def evaluate_matching(
     placer: PhotoPlacer, recipes: list[PhotographedRecipe], split: str, photos: int
 ) -> dict[str, Any]:
-    """The split's photos are made up to ``photos`` with others: held-out ones first."""
+    """Each step ranks a gallery of ``photos`` photos: the split's own, then other held-out ones, then training ones."""
     asked = [(each, photo) for each in recipes if each.split == split for photo in each.photos][: max(photos, 0)]
     if not asked:
         raise InputError("The data has no step photos in that split.")

@@ -7,12 +7,12 @@ from torch import Tensor
 from engine.data.recipes.picture_labels import PictureLabel
 from engine.evaluation.states.ledgers import precision_recall_f1
 
-# The usual estimate is biased upwards, by more than most differences, below about this many pictures.
-FID_NEEDS = 2000
+# With fewer pictures, FID's upward bias is larger than most differences between methods.
+MIN_PICTURES_FOR_FID = 2000
 
 
 def frechet_distance(drawn: Tensor, real: Tensor) -> float:
-    """Between Gaussians fitted to two sets of features. Singular values keep it exact with few rows."""
+    """The distance between Gaussians fitted to two sets of features. Using singular values is stable with few rows."""
     a, b = ((rows - rows.mean(0)).double() / max(len(rows) - 1, 1) ** 0.5 for rows in (drawn, real))
     a, b = (torch.linalg.qr(rows, mode="r").R for rows in (a, b))
     spread = a.square().sum() + b.square().sum() - 2 * torch.linalg.svdvals(a @ b.T).sum()
@@ -20,7 +20,7 @@ def frechet_distance(drawn: Tensor, real: Tensor) -> float:
 
 
 def ranks(scores: Tensor, true: Tensor) -> np.ndarray:
-    """Of each row's ``true`` column, from 1. Ties share their places, so a constant score ranks in the middle."""
+    """The rank of each row's ``true`` column, from 1. Ties get their mean rank."""
     own = scores.gather(1, true[:, None])
     return ((scores > own).sum(1) + ((scores == own).sum(1) + 1) / 2).numpy()
 

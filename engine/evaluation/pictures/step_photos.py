@@ -19,7 +19,7 @@ from engine.data.embeddings import embed_photos, embed_texts
 from engine.data.recipes.picture_labels import label_pictures
 from engine.data.recipes.step_photos import PhotographedRecipe, StepPhoto
 from engine.errors import InputError
-from engine.evaluation.pictures.metrics import FID_NEEDS, entity_scores, frechet_distance, ranks
+from engine.evaluation.pictures.metrics import MIN_PICTURES_FOR_FID, entity_scores, frechet_distance, ranks
 from engine.evaluation.plans.metrics import interval
 from engine.files import replacing
 from engine.media import read_frames
@@ -35,7 +35,7 @@ AVERAGED_PHOTOS = 2000
 
 
 class Methods:
-    """Each draws a recipe's photographed steps, in order."""
+    """The ways to draw a step that the paper compares. Each draws a recipe's photographed steps, in order."""
 
     def __init__(self, tokens: TokenPainter, painter: Painter, training: Sequence[Path], seed: int) -> None:
         self._tokens, self._painter, self._training, self._seed = tokens, painter, training, seed
@@ -98,7 +98,7 @@ class Methods:
 
 
 class Judge:
-    """Every photo of the split is a candidate for the rank, however few recipes are drawn."""
+    """Scores drawn pictures. Ranks are among all the split's photos, even if only ``drawn`` recipes are drawn."""
 
     def __init__(self, examples: list[PhotographedRecipe], drawn: int | None, encoder: str, network: str) -> None:
         if not examples or (drawn is not None and drawn < 1):
@@ -111,7 +111,7 @@ class Judge:
         self._real = torch.cat(
             [self._network.features([_open(photo)]) for each in self.examples for photo in each.photos]
         )
-        if len(self._real) < FID_NEEDS:
+        if len(self._real) < MIN_PICTURES_FOR_FID:
             print(
                 f"FID on {len(self._real)} pictures is biased upwards. Compare it only within this run.",
                 file=sys.stderr,

@@ -10,18 +10,14 @@ from torch.nn.functional import normalize
 from engine.backbones.hub import load_pretrained
 from engine.data.recipes.photos import PhotoSet
 from engine.recipes.painters.decoder import Decoder, to_pixels
+from engine.training.decoder.tuning import LOSS
 from engine.training.loop import Objective
 
-UNCONDITIONED_SHARE = 0.1
-SMALLEST_CROP = 8 / 9
-PERCEPTUAL_WEIGHT = 0.15
-PERCEPTUAL_BELOW = 0.85
-VALIDATION_PHOTOS = 128
 _VALIDATION_BATCH = 16
 
 
 class PerceptualDistance(nn.Module):
-    """The squared distance between a frozen ResNet's channel-normalised features, over its first four maps."""
+    """A perceptual loss: the squared distance between a frozen ResNet's first four feature maps, normalised."""
 
     def __init__(self, name: str) -> None:
         from transformers import ResNetModel
@@ -30,7 +26,7 @@ class PerceptualDistance(nn.Module):
         self.resnet: Any = load_pretrained(ResNetModel, name).requires_grad_(False)
 
     def forward(self, drawn: Tensor, real: Tensor) -> Tensor:
-        self.resnet.eval()  # Its batch statistics must not move with the training loop's mode.
+        self.resnet.eval()  # The training loop sets train mode, which would update its batch normalisation.
         distances = [
             (normalize(ours, dim=1) - normalize(theirs, dim=1)).square().sum(1).mean((1, 2))
             for ours, theirs in zip(self._maps(drawn), self._maps(real), strict=True)
@@ -48,6 +44,8 @@ class PerceptualDistance(nn.Module):
 
 
 class Denoising(Objective[int]):
+    """An example is a photo's index in the photo set."""
+
     def __init__(
         self, decoder: Decoder, photos: PhotoSet, conditions: Tensor, perceptual: PerceptualDistance | None
     ) -> None:
@@ -55,9 +53,9 @@ class Denoising(Objective[int]):
         self.decoder, self.perceptual = decoder, perceptual
         self._photos, self._conditions = photos, conditions
         order = random.Random(0).sample(range(len(photos)), len(photos))
-        count = min(VALIDATION_PHOTOS, max(1, len(photos) // 10))
+        count = min(LOSS.validation_photos, max(1, len(photos) // 10))
         self.validation = order[:count]
-        # Photos outside the largest source come up twice as often, so that it does not drown them.
+        # Photos outside the largest source are sampled twice as often, so that it does not dominate.
         largest = next(iter(photos.counts()))
         self.examples = order[count:] + [index for index in order[count:] if photos.sources[index] != largest]
 
@@ -66,7 +64,7 @@ class Denoising(Objective[int]):
         conditions = self._conditions[batch]
         # Noisy conditions prepare the network for captions, which only roughly match a photo.
         conditions = conditions + torch.rand(len(batch), 1) * torch.randn_like(conditions)
-        conditions = conditions * (torch.rand(len(batch), 1) >= UNCONDITIONED_SHARE)
+        conditions = conditions * (torch.rand(len(batch), 1) >= LOSS.condition_dropout)
         return self._losses(pictures, conditions, None).mean()
 
     def validate(self) -> float:
@@ -84,15 +82,16 @@ class Denoising(Objective[int]):
         noise = torch.randn(pictures.shape, generator=generator).to(device)
         pictures = pictures.to(device)
         drawn = self.decoder(pictures.lerp(noise, levels[:, None, None, None]), levels, conditions.to(device)).float()
-        losses = (drawn - pictures).square().mean((1, 2, 3)) / levels.clamp(min=0.1).square()
+        losses = (drawn - pictures).square().mean((1, 2, 3)) / levels.clamp(min=LOSS.smallest_noise_level).square()
         if self.perceptual is not None:
-            losses = losses + PERCEPTUAL_WEIGHT * (levels < PERCEPTUAL_BELOW) * self.perceptual(drawn, pictures)
+            weights = LOSS.perceptual_weight * (levels < LOSS.perceptual_below_noise)
+            losses = losses + weights * self.perceptual(drawn, pictures)
         return losses
 
     def _augmented(self, index: int) -> Tensor:
         photo = self._photos.open(index)
         scale, across, down, flip = torch.rand(4).tolist()
-        side = round(min(photo.size) * (SMALLEST_CROP + (1 - SMALLEST_CROP) * scale))
+        side = round(min(photo.size) * (LOSS.smallest_crop + (1 - LOSS.smallest_crop) * scale))
         left, top = round((photo.width - side) * across), round((photo.height - side) * down)
         pixels = to_pixels(photo.crop((left, top, left + side, top + side)), self.decoder.size)
         return pixels.flip(-1) if flip < 0.5 else pixels

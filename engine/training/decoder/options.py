@@ -1,4 +1,4 @@
-"""What ``engine.train decoder`` can be told. Light to import, so that ``--help`` is quick."""
+"""The options of ``engine.train decoder``. They import no PyTorch, so that ``--help`` is quick."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +11,7 @@ class DecoderOptions:
     data: Path
     """A folder with photos.zip, and siglip.npy with each photo's SigLIP embedding in the archive's order."""
     start: Path | None = None
-    """A decoder checkpoint to go on from. Without one, training starts from scratch."""
+    """A decoder checkpoint to continue training from. Without one, training starts from scratch."""
     prior_only: bool = False
     """Keep the network of --start as it is, and only fit the caption prior to the photos."""
     pairs: Path | None = None

@@ -1,4 +1,4 @@
-"""Fit what stands between a caption and the decoder: the condition space and the prior."""
+"""Fit the decoder's condition space, and the prior that turns a caption's embedding into a condition."""
 
 import random
 from collections.abc import Sequence
@@ -15,12 +15,7 @@ from engine.recipes.painters.decoder import ConditionSpace
 from engine.recipes.painters.prior import Prior
 from engine.recipes.states.notation import read_note
 from engine.training.clusters import cluster, principal_projection, ridge
-
-CONDITION_WIDTH = 128
-CLUSTERS = 4000
-CLUTTERED_SHARE = 0.25
-RIDGE = 1.0
-_CAPTIONS_FOR_MEAN = 256
+from engine.training.decoder.tuning import PRIOR
 
 _FOOD = [
     "a close-up photo of food",
@@ -47,10 +42,10 @@ _CLOSE = ["an extreme close-up of food texture filling the frame"]
 
 
 def fit_space(embeddings: Tensor, encoder: Encoder) -> ConditionSpace:
-    """The photos' principal directions, half whitened, and scaled to coordinates of unit mean square."""
-    projection = principal_projection(embeddings - embeddings.mean(0), CONDITION_WIDTH)
+    """A projection onto the photos' principal components, with the mean photo and caption embeddings."""
+    projection = principal_projection(embeddings - embeddings.mean(0), PRIOR.condition_width)
     captions = [caption for recipe in own_recipes() for note in recipe.notes if (caption := read_note(note).caption)]
-    text_mean = embed_texts(encoder, random.Random(0).sample(captions, _CAPTIONS_FOR_MEAN)).mean(0)
+    text_mean = embed_texts(encoder, random.Random(0).sample(captions, PRIOR.captions_for_mean)).mean(0)
     return ConditionSpace(embeddings.mean(0), text_mean, projection)
 
 
@@ -59,29 +54,30 @@ def fit_prior(
 ) -> Prior:
     """``embeddings`` are the photo set's. Without captioned ``pairs``, the prior has no learned map."""
 
-    def likeness(photos: Tensor, texts: list[str]) -> Tensor:
+    def similarity(photos: Tensor, texts: list[str]) -> Tensor:
         return photos @ embed_texts(encoder, texts).T
 
     def clutter(photos: Tensor) -> Tensor:
-        return likeness(photos, _CLUTTER).amax(1) - likeness(photos, _FOOD).amax(1)
+        return similarity(photos, _CLUTTER).amax(1) - similarity(photos, _FOOD).amax(1)
 
     def is_clean(photos: Tensor) -> Tensor:
-        return clutter(photos) <= clutter(photos).quantile(1 - CLUTTERED_SHARE)
+        return clutter(photos) <= clutter(photos).quantile(1 - PRIOR.cluttered_share)
 
-    def towards(scores: Tensor, photos: Tensor) -> Tensor:
+    def direction_of(scores: Tensor, photos: Tensor) -> Tensor:
+        """The direction in condition space along which ``scores`` rises."""
         return normalize((scores - scores.mean()) @ space.of_photos(photos), dim=0)
 
     clean = embeddings[is_clean(embeddings)]
-    framing = towards(likeness(clean, _WHOLE).mean(1) - likeness(clean, _CLOSE).mean(1), clean)
+    framing = direction_of(similarity(clean, _WHOLE).mean(1) - similarity(clean, _CLOSE).mean(1), clean)
     # Clusters make the memory smaller, and keep a food with many photos from outvoting one with few.
-    centres, members = cluster(normalize(clean - space.image_mean, dim=1), CLUSTERS, seed)
+    centres, members = cluster(normalize(clean - space.image_mean, dim=1), PRIOR.clusters, seed)
     mapping = torch.zeros_like(space.projection)
     if pairs:
         photos = embed_photos(encoder, [pair.path for pair in pairs])
         captions, kept = embed_texts(encoder, [pair.caption or "" for pair in pairs]), is_clean(photos)
         # Centring leaves out what all the pairs share, such as the look of a video frame.
         inputs, targets = (rows[kept] - rows[kept].mean(0) for rows in (captions, space.of_photos(photos)))
-        mapping = ridge(inputs, targets, RIDGE)
+        mapping = ridge(inputs, targets, PRIOR.ridge_penalty)
     return Prior(
-        normalize(centres[members.unique()], dim=1), framing, mapping, towards(clutter(embeddings), embeddings)
+        normalize(centres[members.unique()], dim=1), framing, mapping, direction_of(clutter(embeddings), embeddings)
     )

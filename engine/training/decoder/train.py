@@ -16,6 +16,7 @@ from engine.training.decoder.options import DecoderOptions
 from engine.training.decoder.prior import fit_prior, fit_space
 from engine.training.loop import Schedule, fit
 from engine.training.run import Run
+from engine.training.scores import denoising_score
 
 DEFAULT_SIZE = 128
 
@@ -45,6 +46,7 @@ def train_decoder(options: DecoderOptions, run: Run) -> None:
         if not fit(objective, _schedule(options), run):
             return
         metrics["validation_loss"] = _validation_loss(objective)
+        metrics["scores"] = [denoising_score(metrics, len(objective.validation))]
         history = [*history, f"Trained at {decoder.size} px on {len(photos)} photos, by `{run.command}`."]
 
     prior = fit_prior(photos.embeddings, pairs, space, encoder, run.seed)
@@ -64,7 +66,7 @@ def _schedule(options: DecoderOptions) -> Schedule:
         options.learning_rate,
         betas=(0.9, 0.99),
         warmup_steps=options.warmup_steps,
-        step_decay=(1, 1.0),  # The moving average does the work of a falling rate.
+        step_decay=(1, 1.0),  # A constant rate: averaging the weights takes the place of decay.
         max_gradient_norm=1,
         averaging=0.999,
     )

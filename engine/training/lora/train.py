@@ -18,12 +18,15 @@ from engine.training.loop import Objective, Schedule, fit
 from engine.training.lora.card import lora_card
 from engine.training.lora.options import LoraOptions
 from engine.training.run import Run
+from engine.training.scores import denoising_score
 
-UNCAPTIONED_SHARE = 0.1
+CAPTION_DROPOUT = 0.1  # The usual value for classifier-free guidance.
 VALIDATION_PHOTOS = 64
 
 
 class LatentDenoising(Objective[StepPhoto]):
+    """Stable Diffusion's own loss, with a LoRA adapter on the U-Net's attention as the only trained weights."""
+
     def __init__(
         self, pipeline: Any, size: int, rank: int, examples: list[StepPhoto], held_out: list[StepPhoto]
     ) -> None:
@@ -38,7 +41,7 @@ class LatentDenoising(Objective[StepPhoto]):
         self.unet.add_adapter(LoraConfig(r=rank, lora_alpha=rank, target_modules=["to_q", "to_k", "to_v", "to_out.0"]))
 
     def forward(self, batch: list[StepPhoto]) -> Tensor:
-        captioned = (torch.rand(len(batch)) >= UNCAPTIONED_SHARE).tolist()
+        captioned = (torch.rand(len(batch)) >= CAPTION_DROPOUT).tolist()
         return self._loss(batch, captioned, None)
 
     def validate(self) -> float:
@@ -82,11 +85,12 @@ def train_lora(options: LoraOptions, run: Run) -> None:
     if not fit(objective, schedule, run):
         return
     with torch.no_grad():
-        metrics = {
+        metrics: dict[str, Any] = {
             "training_photos": len(training),
             "validation_loss_before": before,
             "validation_loss": objective.validate(),
         }
+    metrics["scores"] = [denoising_score(metrics, min(len(validation), VALIDATION_PHOTOS))]
     config = {"pipeline": options.pipeline, "command": run.command}
     with checkpoint.saving(run.folder, KIND, config, metrics, lora_card(config, metrics)) as staging:
         objective.unet.save_lora_adapter(staging, weight_name=LORA)

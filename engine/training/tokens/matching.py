@@ -1,4 +1,4 @@
-"""Fit what places photos at steps: a map on the training photos, and the sources' weights on the validation ones."""
+"""Fit the scorer that matches photos to steps: its linear map on training data, and its weights on validation data."""
 
 from collections.abc import Sequence
 
@@ -12,11 +12,8 @@ from engine.data.recipes.step_photos import PhotographedRecipe
 from engine.recipes.matching import SOURCES, Matcher
 from engine.recipes.tokens.model import TokenModel
 from engine.training.clusters import cluster, ridge
+from engine.training.tokens.tuning import TUNING
 from engine.training.weighing import fit_weights
-
-RIDGE = 1.0
-USUAL_STEPS = 512
-MAX_VALIDATION_RECIPES = 200
 
 
 def fit_matcher(
@@ -27,16 +24,20 @@ def fit_matcher(
     seed: int,
 ) -> tuple[Matcher, dict[str, float]]:
     texts, photos = _pairs(encoder, training)
-    mapping = ridge(texts - texts.mean(0), model.quantiser.project(photos).cpu(), RIDGE)
-    usual = normalize(cluster(texts, USUAL_STEPS, seed)[0], dim=1)
+    mapping = ridge(texts - texts.mean(0), model.quantiser.project(photos).cpu(), TUNING.ridge_penalty)
+    usual = normalize(cluster(texts, TUNING.typical_steps, seed)[0], dim=1)
     matcher = Matcher(texts.mean(0), mapping, usual, torch.zeros(len(SOURCES)))
 
-    validation = validation[:MAX_VALIDATION_RECIPES]
+    validation = validation[: TUNING.max_validation_recipes]
     texts, photos = _pairs(encoder, validation)
     expected = torch.stack([model.expected(each.recipe, photo.index) for each in validation for photo in each.photos])
     with torch.no_grad():
         sources, own = matcher.sources(model, texts, expected.clone(), photos), torch.arange(len(photos))
-    fit_weights(matcher.weights, [60, 3, 1, 30], lambda: cross_entropy(sources @ matcher.weights, own, reduction="sum"))
+    fit_weights(
+        matcher.weights,
+        TUNING.starting_match_weights,
+        lambda: cross_entropy(sources @ matcher.weights, own, reduction="sum"),
+    )
     return matcher, {name: round(weight, 2) for name, weight in zip(SOURCES, matcher.weights.tolist(), strict=True)}
 
 

@@ -24,15 +24,15 @@ class TokenOptions:
     length: int | None = None
     """Image tokens for each picture: 8, or 32 and 96 with the paper's presets."""
     codes: int = 128
-    """How many tokens there are to choose from at each place."""
+    """The size of the codebook at each position."""
     full: bool = False
     """Fine-tune every weight, and not an adapter."""
     top_layers: int | None = None
-    """Train only the last so many layers, which is much quicker."""
+    """Train only this many of the last layers, which is much quicker."""
     photos: Path | None = None
     """The decoder's photo set. The tokenizer learns from it too."""
     photo_examples: int = 0
-    """How many of those photos to add to each epoch as caption and tokens, with cheap captions."""
+    """How many of those photos to add to each epoch as caption and tokens, with template captions."""
     encoder: str = "google/siglip-base-patch16-224"
     """What embeds the photos. Any other needs --pipeline."""
     pipeline: str | None = None
@@ -42,7 +42,7 @@ class TokenOptions:
     """Whole recipes."""
     learning_rate: float | None = None
     patience: int | None = None
-    """Stop after so many epochs with no gain in validation loss: 2, or 1 with the paper's presets."""
+    """Stop after this many epochs without a lower validation loss: 2, or 1 with the paper's presets."""
 
     def __post_init__(self) -> None:
         if self.start and self.model:

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from engine import checkpoint
+from engine.backbones.tokenizer import PieceTokenizer
 from engine.data.recipes.people import UNKNOWN, read_training_labels
 from engine.data.recipes.records import LabelledRecipe, own_recipes, read_labelled
 from engine.recipes.states.ledger import Ledger
@@ -36,9 +37,10 @@ class NoteObjective(Objective[LabelledRecipe]):
 
     def __init__(self, options: WriterOptions, recipes: list[LabelledRecipe]) -> None:
         super().__init__()
-        self.network, self.tokenizer, self.model_name = adapted_model(
+        self.network, tokenizer, self.model_name = adapted_model(
             options.model, options.rank, options.start, options.top_layers
         )
+        self.tokenizer = PieceTokenizer(tokenizer)
         self.examples = [recipe for recipe in recipes if recipe.split == "train"]
         self.held_out = [recipe for recipe in recipes if recipe.split == "val"]
         if not self.held_out:
@@ -57,18 +59,15 @@ class NoteObjective(Objective[LabelledRecipe]):
 
     def _weighted_tokens(self, example: LabelledRecipe) -> list[tuple[int, float]]:
         def given(text: str) -> list[tuple[int, float]]:
-            return [(token, 0.0) for token in self.tokenizer.encode(text, add_special_tokens=False)]
+            return [(token, 0.0) for token in self.tokenizer.encode(text)]
 
         recipe, ledger = example.recipe, Ledger()
-        tokens = given(prompt.header(recipe))
+        tokens = [(token, 0.0) for token in self.tokenizer.opening] + given(prompt.header(recipe))
         for index, (step, note) in enumerate(zip(recipe.steps, example.notes, strict=True)):
             tokens += given(prompt.question(step, find_mentions(recipe, index, ledger)))
-            answer = self.tokenizer(prompt.answer(note), add_special_tokens=False, return_offsets_mapping=True)
+            answer = self.tokenizer.encode_with_spans(prompt.answer(note))
             weights = _character_weights(prompt.answer(note))
-            tokens += [
-                (token, min(weights[first:last], default=1.0))
-                for token, (first, last) in zip(answer.input_ids, answer.offset_mapping, strict=True)
-            ]
+            tokens += [(token, min(weights[span], default=1.0)) for token, span in answer]
             ledger.record(step, note)
         return tokens
 
