@@ -28,7 +28,7 @@ class Media(Protocol):
 
 @contextmanager
 def open_media(path: str | os.PathLike[str], enough: int | None = None) -> Iterator[Media]:
-    """Given a shorter side that is ``enough``, a large JPEG decodes at a fraction of its size and cost."""
+    """A large photo is shrunk as it is read, which is quicker, as far as leaves a shorter side of ``enough``."""
     file = existing_file(path)
     with open_picture(file, enough) as picture:
         if picture:

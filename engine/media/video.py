@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain, dropwhile
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from av.stream import Disposition
 from PIL import Image
 
 from engine.errors import InputError
+from engine.media.colour import from_coded
 from engine.media.photo import check_size
 
 # Playlist formats are left out: they would make FFmpeg open other files and addresses.
@@ -38,7 +39,7 @@ class Video:
         self._file = file
         with self._open() as container:
             stream = self._picture_stream(container)
-            first = next(container.decode(stream), None)
+            first = next(_decoded(container, stream), None)
             if first is None:
                 raise self._cut_off()
             check_size(first.width, first.height, file.name)
@@ -76,7 +77,7 @@ class Video:
         return InputError(f"{self._file.name} is cut off: part of the video is missing. Copy or export it again.")
 
     def _picture_end(self) -> float:
-        """When the last frame ends, by the packets: headers omit it, count the sound, or overclaim."""
+        """When the last frame ends. The packets decide, because a header's duration may be missing or too long."""
         with self._open() as container:
             stream = self._picture_stream(container)
             claimed = (container.duration or 0) / av.time_base
@@ -95,14 +96,14 @@ class Video:
         raise self._cut_off()
 
     def _frames_from(self, target: float) -> Iterator[av.VideoFrame]:
-        """Frames from a key frame at or before ``target``. Some containers seek too far."""
+        """Frames from a key frame at or before ``target``. If a seek lands after it, an earlier time is tried."""
         for start in _backing_off(target, self._origin):
             with self._open() as container:
                 stream = self._picture_stream(container)
                 stream.cctx.thread_type = "AUTO"
                 if not _seek(container, stream, start):
                     continue
-                frames: Iterator[av.VideoFrame] = (f for f in container.decode(stream) if f.pts is not None)
+                frames: Iterator[av.VideoFrame] = (f for f in _decoded(container, stream) if f.pts is not None)
                 if start is not None:
                     frames = dropwhile(lambda frame: not frame.key_frame, frames)
                 first = next(frames, None)
@@ -112,7 +113,7 @@ class Video:
         raise self._cut_off()
 
     def _upright(self, frame: av.VideoFrame) -> Image.Image:
-        image = frame.to_image()
+        image = from_coded(frame.to_image(), frame.color_primaries, frame.color_trc)
         if self._pixel_aspect != 1:
             width = max(1, round(image.width * self._pixel_aspect))
             check_size(width, image.height, self._file.name)
@@ -124,6 +125,13 @@ class Video:
             if turn is not None:
                 image = image.transpose(turn)
         return image
+
+
+def _decoded(container: InputContainer, stream: av.VideoStream) -> Iterator[av.VideoFrame]:
+    """The stream's frames. A damaged packet is skipped, as a player skips it."""
+    for packet in container.demux(stream):
+        with suppress(av.FFmpegError):
+            yield from stream.decode(packet)
 
 
 def _seconds(frame: av.VideoFrame) -> float:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import KW_ONLY, asdict, dataclass, field
-from itertools import accumulate, groupby, zip_longest
+from itertools import groupby, zip_longest
 from typing import Any
 
 from engine.errors import InputError
@@ -77,10 +77,10 @@ class Recipe:
         tidy: dict[str, Any] = {name: one_line(getattr(self, name) or "") for name in LABELS}
         tidy["title"] = tidy["title"] or None
         # A group lasts until the next one begins, as it does on a printed card.
-        listed = list(zip_longest(self.ingredients, self.ingredient_groups, fillvalue=""))
-        named = [one_line(group) for _, group in listed]
-        groups = accumulate(named, lambda last, group: group or last)
-        kept = [group for (item, _), group in zip(listed, groups, strict=True) if one_line(item)]
+        group, kept = "", []
+        for item, name in zip_longest(self.ingredients, self.ingredient_groups, fillvalue=""):
+            group = one_line(name) or group
+            kept += [group] if one_line(item) else []
         tidy["ingredient_groups"] = kept if any(kept) else []
         for name in ("steps", "ingredients", "notes"):
             tidy[name] = [line for line in map(one_line, getattr(self, name)) if line]

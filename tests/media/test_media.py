@@ -1,19 +1,25 @@
 import json
 import shutil
+import subprocess
+import sys
 from fractions import Fraction
 
 import av
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import Image
 
 from engine.errors import InputError
 from engine.media import open_media, read_frames
+from engine.media.source import read_picture
 from tests.support.samples import FIXTURES, write_video
 
 MEDIA = FIXTURES / "media"
 EXPECTED = json.loads((MEDIA / "expected.json").read_text())
-OPENING = [name for name, case in EXPECTED["files"].items() if case["expect"] == "open"]
+REPORTED = json.loads((MEDIA / "reported" / "expected.json").read_text())
+CASES = EXPECTED["files"] | {f"reported/{name}": case for name, case in REPORTED["files"].items()}
+OPENING = [name for name, case in CASES.items() if case["expect"] == "open"]
 
 
 def near(pixel, colour, tolerance=30):
@@ -26,7 +32,7 @@ def centre(frame):
 
 @pytest.mark.parametrize("name", OPENING)
 def test_sample_gives_upright_frames_at_the_right_times(name):
-    case = EXPECTED["files"][name]
+    case = CASES[name]
     tolerance = case.get("rgb_tolerance", EXPECTED["rgb_tolerance"])
     times = [moment["t"] for moment in case["colours"]]
     together = read_frames(MEDIA / name, times[::-1])[::-1]
@@ -106,6 +112,76 @@ def test_animated_webp_is_a_video(tmp_path):
 def test_sixteen_bit_grey_keeps_its_shade(tmp_path):
     Image.fromarray(np.full((8, 8), 128 * 256, np.uint16)).save(tmp_path / "grey.png")
     assert near(centre(read_frames(tmp_path / "grey.png", [0])[0]), "grey", 1)
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "tiff", "avif"])
+def test_display_p3_profile_is_applied_once(suffix, tmp_path):
+    with Image.open(MEDIA / "reported" / "wide_gamut_a.heic") as photo:
+        photo.save(tmp_path / f"p3.{suffix}", icc_profile=photo.info["icc_profile"], quality=95)
+    [frame] = read_frames(tmp_path / f"p3.{suffix}", [0])
+    assert near(centre(frame), "green", 12)
+    assert read_picture(frame, "start") == frame
+
+
+def test_damaged_profile_is_ignored(tmp_path):
+    Image.new("RGB", (8, 8), (40, 180, 60)).save(tmp_path / "a.png", icc_profile=b"not a profile")
+    assert near(centre(read_frames(tmp_path / "a.png", [0])[0]), "green", 0)
+
+
+@pytest.mark.parametrize(
+    ("primaries", "transfer", "coded", "shown"),
+    [
+        (12, 13, (89, 177, 77), "green"),  # Display P3
+        (9, 16, (109,) * 3, "grey"),  # PQ at 44 nits
+        (9, 18, (116,) * 3, "grey"),  # HLG at 44 nits
+        (9, 16, (148,) * 3, (240,) * 3),  # PQ's white leaves room for highlights
+        (9, 16, (192,) * 3, (253,) * 3),  # PQ at 1,000 nits
+    ],
+)
+def test_heic_colour_codes_are_applied(primaries, transfer, coded, shown, tmp_path):
+    codes = {"color_primaries": primaries, "transfer_characteristics": transfer}
+    pillow_heif.from_pillow(Image.new("RGB", (64, 64), coded)).save(tmp_path / "a.heic", quality=95, **codes)
+    assert near(centre(read_frames(tmp_path / "a.heic", [0])[0]), shown, 8)
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "png", "webp"])
+@pytest.mark.parametrize("exif", [b"junk", b"II*\0", b"II*\0\xff\xff\xff\x7f", b"MM\0*\0\0\0\x08\0\x09\x01\x12"])
+def test_damaged_exif_is_ignored(suffix, exif, tmp_path):
+    Image.new("RGB", (32, 16), (40, 180, 60)).save(tmp_path / f"a.{suffix}", exif=b"Exif\0\0" + exif)
+    [frame] = read_frames(tmp_path / f"a.{suffix}", [0])
+    assert frame.size == (32, 16)
+    assert near(centre(frame), "green")
+
+
+def test_a_turned_photo_is_not_turned_again():
+    [frame] = read_frames(MEDIA / "exif_rot6.jpg", [0])
+    assert read_picture(frame, "start") == frame
+
+
+@pytest.mark.parametrize("damaged", [1, 12, 20, 39])
+def test_any_one_bad_packet_is_skipped(damaged, tmp_path):
+    with av.open(MEDIA / "baseline_h264.mp4") as container:
+        packet = [packet for packet in container.demux(video=0) if packet.size][damaged]
+    data = bytearray((MEDIA / "baseline_h264.mp4").read_bytes())
+    data[packet.pos : packet.pos + packet.size] = bytes(packet.size)
+    (tmp_path / "a.mp4").write_bytes(data)
+    frames = read_frames(tmp_path / "a.mp4", [0.5, 3.95])
+    assert near(centre(frames[0]), "green")
+    assert near(centre(frames[1]), "magenta")
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak memory as Linux reports it")
+def test_a_huge_png_is_held_in_memory_only_once(tmp_path):
+    Image.new("RGBA", (8000, 7000), (40, 180, 60, 255)).save(tmp_path / "a.png", compress_level=1)
+    code = """import sys; from engine.media import read_frames
+peak = lambda: int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) * 1024
+before = peak(); [frame] = read_frames(sys.argv[1], [0])
+print(*frame.size, *frame.getpixel((9, 9)), peak() - before)"""
+    printed = subprocess.check_output([sys.executable, "-c", code, tmp_path / "a.png"], text=True)
+    *picture, added = map(int, printed.split())
+    assert picture == [4000, 3500, 40, 180, 60]
+    assert added < 1.5 * 4 * 8000 * 7000
 
 
 def test_playlist_cannot_open_another_file(tmp_path):
