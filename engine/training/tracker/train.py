@@ -11,6 +11,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from engine import checkpoint
+from engine.backbones.precision import cpu_autocast
 from engine.data.recipes.actions import LabelledActions, read_labelled_actions
 from engine.errors import InputError
 from engine.evaluation.states.actions import evaluate_actions
@@ -71,8 +72,9 @@ class MoveObjective(Objective[Example]):
 
     def _logits(self, batch: list[Example]) -> tuple[Lesson, Tensor, Tensor, list[Tensor]]:
         taught = together([self._lesson(*example) for example in batch], self.network.roles.weight.device)
-        rows, targets = self.network(self.network.read(taught.windows), taught.decisions)
-        shares, tags = self.network.given(rows, taught.decisions, taught.targets)
+        with cpu_autocast():
+            rows, targets = self.network(self.network.read(taught.windows), taught.decisions)
+            shares, tags = self.network.given(rows, taught.decisions, taught.targets)
         return taught, targets, shares, list(tags.values())
 
     def _lesson(self, example: LabelledActions, left_out: str) -> Lesson:

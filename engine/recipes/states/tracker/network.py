@@ -4,6 +4,7 @@ B is the batch of decisions, R the rows of one decision, L the tokens, and D the
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -46,6 +47,13 @@ class Decisions:
     spans: Tensor  # [B, R, SPANS, 2], in tokens
 
 
+def _layer(width: int, heads: int, hidden: int, **options: Any) -> nn.TransformerEncoderLayer:
+    """With dropout on the residual branches only. Anywhere else it would double the time of training on a CPU."""
+    layer = nn.TransformerEncoderLayer(width, heads, hidden, 0.0, "gelu", batch_first=True, **options)
+    layer.dropout1.p = layer.dropout2.p = 0.1
+    return layer
+
+
 class TextEncoder(nn.Module):
     """BERT from PyTorch's own layers, because importing transformers takes longer than tracking a recipe."""
 
@@ -56,10 +64,7 @@ class TextEncoder(nn.Module):
         self.positions = nn.Embedding(config.positions, width)
         self.norm = nn.LayerNorm(width, eps=1e-12)
         self.dropout = nn.Dropout(0.1)
-        layer = nn.TransformerEncoderLayer(
-            width, config.encoder_heads, config.encoder_hidden, 0.1, "gelu", 1e-12, batch_first=True
-        )
-        layer.self_attn.dropout = 0  # With it, PyTorch cannot use its fused attention on a CPU.
+        layer = _layer(width, config.encoder_heads, config.encoder_hidden, layer_norm_eps=1e-12)
         self.layers = nn.TransformerEncoder(layer, config.encoder_layers, enable_nested_tensor=False)
 
     def forward(self, tokens: Tensor, padding: Tensor) -> Tensor:
@@ -68,7 +73,7 @@ class TextEncoder(nn.Module):
 
 
 def _perceptron(width: int, outputs: int) -> nn.Module:
-    return nn.Sequential(nn.Linear(width, 2 * width), nn.GELU(), nn.Dropout(0.1), nn.Linear(2 * width, outputs))
+    return nn.Sequential(nn.Linear(width, 2 * width), nn.GELU(), nn.Linear(2 * width, outputs))
 
 
 class TrackerNetwork(nn.Module):
@@ -81,9 +86,7 @@ class TrackerNetwork(nn.Module):
         nn.init.normal_(self.features.weight, std=0.015)
         self.from_action = nn.Linear(width, 2 * width)
         self.dropout = nn.Dropout(0.1)
-        layer = nn.TransformerEncoderLayer(
-            width, config.heads, 3 * width, 0.1, "gelu", batch_first=True, norm_first=True
-        )
+        layer = _layer(width, config.heads, 3 * width, norm_first=True)
         self.layers = nn.TransformerEncoder(layer, config.layers, nn.LayerNorm(width), enable_nested_tensor=False)
         self.plain_targets = _perceptron(width, TARGETS)
         self.place_targets = _perceptron(width, 1)
