@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from engine.recipes.scene.portion import TOAST, Portion
+from engine.recipes.scene.portion import TOAST, Portion, assorted, natural
 from engine.recipes.scene.render.mesh import Material
 from engine.recipes.scene.render.noise import Array
 from engine.recipes.states.colours import body_of, mixed_colour, stirred_foods
@@ -51,16 +51,19 @@ class Blend:
         """``whole`` is the dish that ``items`` are the body of."""
         foods = list(stirred_foods(items, whole))
         melted = tuple(item for item, blends in foods if blends)
-        solid = [Portion.of(item) for item, blends in foods if not blends and not item.mixture]
+        solid = [
+            Portion.of(each) for item, blends in foods if not blends and not item.mixture for each in assorted(item)
+        ]
         specks = tuple(food for food in solid if food.food.size < 0.35 and food.food.group in ("spice", "herb"))
         mixtures = [whole] if whole else [item for item in items if item.mixture and not item.is_solid]
         main = max(mixtures or melted or items, key=lambda item: item.grams)
         is_most = main.grams > 0.5 * sum(item.grams for item in melted)
         name, form = main.mixture.name if main.mixture and is_most else "", main.entity.form if is_most else ""
         murk = _murk(melted)
+        name = main.mixture.name if main.mixture and not name and main.mixture.kind == "pieces" else name
         return cls(
             name,
-            np.array(mixed_colour(items, whole)),
+            natural(np.array(mixed_colour(items, whole))),
             _consistency(name, form, melted, murk),
             murk,
             melted,

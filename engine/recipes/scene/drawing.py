@@ -64,8 +64,8 @@ def _utensil(top: Worktop) -> list[Mesh]:
         return []
     yaw = -0.55 if "handle" in vessel.fittings else 0.75 if vessel.finish == "glaze" else 2.3
     scale = min(1.0, vessel.radius / 10)
-    out = 0.42 * vessel.radius
-    rest = float(top.height(out * np.cos(yaw), out * np.sin(yaw), 2)) + (0.5 if is_whisked else 0.1)
-    pitch = -max(np.arctan2(vessel.rim + 0.8 - rest, vessel.radius - out), 0.2)
+    out = 0.5 * vessel.radius
+    rest = float(top.height(out * np.cos(yaw), out * np.sin(yaw), 2)) - (0.1 if is_whisked else 0.9)
+    pitch = -max(np.arctan2(vessel.rim + 0.8 - rest, vessel.radius - out), 0.5)
     parts = table.whisk(top.look) if is_whisked else table.wooden_spoon()
     return [part.scaled(scale).turned(0.0, pitch).moved(out, 0, rest).turned(yaw) for part in parts]

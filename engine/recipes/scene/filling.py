@@ -36,7 +36,8 @@ def wetness(top: Worktop, mass: Blend) -> float:
     ):
         return max(0.7, mass.mass / (mass.mass + mass.solids + 1))
     free = max(mass.mass - 2.6 * thirsty, 0.1 * mass.mass)
-    return free / (mass.mass + mass.solids + 1e-6)
+    least = 0.5 if mass.name in ("stew", "curry") or (mass.name == "sauce" and mass.mass > 250 and not thirsty) else 0
+    return max(free / (mass.mass + mass.solids + 1e-6), least)
 
 
 def fill(top: Worktop, mass: Blend) -> None:
@@ -141,7 +142,13 @@ def _pieces_in_sauce(top: Worktop, mass: Blend, wet: float) -> None:
     if is_pool:
         sauce = mass if mass.consistency in masses.RUNNY else replace(mass, consistency="sauce", murk=9)
         if vessel.is_flat or top.area.x:
-            masses.mound(top, sauce, area.scaled(0.92), 0.35, 0.05 if area.squareness < 3 else 0.015)
+            masses.mound(
+                top,
+                sauce,
+                area.scaled(0.96),
+                0.35 + 2.4 * max(wet - 0.25, 0) * (not has_large),
+                0.05 if area.squareness < 3 else 0.015,
+            )
         else:
             _show_heat(top, sauce, masses.pool(top, sauce, level + 0.8), level + 0.8)
     elif vessel.heated and mass.grams_of("oil", "fat") and top.setting.vessel not in (*OPEN_VESSELS, "baking sheet"):
@@ -149,12 +156,15 @@ def _pieces_in_sauce(top: Worktop, mass: Blend, wet: float) -> None:
         masses.mound(top, oil, top.area.scaled(0.85), 0.1)
     if small:
         is_heaped = grams > 0.75 * area.size and not has_large and top.setting.vessel not in ("baking sheet", "grill")
-        if is_heaped and not (is_pool and not vessel.is_flat):
+        if is_heaped and not is_pool:
             dome = min(0.3 * area.radius, 3) if top.is_served or not vessel.heated else 0.5
             _bed(top, small, area.inset(0.9 if vessel.is_flat else 0), level, dome, coat=coat)
         elif not is_pool and level > vessel.floor:
             area = vessel.area().inset(0.2)
-        scatter(top, small, area, 3.2 - 3.4 * wet if is_pool else 3.4 if is_heaped else 1.6, coat, 0.4)
+        if is_pool:
+            scatter(top, small, area, 2.9 - 3.4 * wet, coat, 0.3 + 0.45 * wet)
+        else:
+            scatter(top, small, area, 3.2 if is_heaped else 1.3, coat, 0.3, least=2.6 * is_heaped)
     top.tops = [area.scaled(0.9)]
     _large(top, mass, area, coat, sink=0.15 * bool(is_pool or small))
 
@@ -169,8 +179,8 @@ def _bed(
     coat: Coat | None = None,
 ) -> None:
     """A plain mound in the colour of the foods. It stands in for the pieces at the bottom of a heap."""
-    colour = np.average([food.flesh for food in foods], 0, [food.item.grams for food in foods])
-    bed = masses.patch(area, colour**1.25 * 0.75, 0.3).made_of(materials.CRUMB_COATING)
+    colour = max(foods, key=lambda food: coverage(food, area)).flesh
+    bed = masses.patch(area, colour**1.25 * 0.7, 0.3).made_of(materials.FLESH)
     bed = bed.moved(z=level + dome * (1 - area.reach(bed.x, bed.y) ** 2))
     if not visible:
         top.support(bed)

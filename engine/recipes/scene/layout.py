@@ -17,15 +17,26 @@ def arrange(top: Worktop) -> None:
     sides = [item for item in items[1:] if item.entity.position == "beside" and not toppings.is_unseen(item)]
     sides = sides if top.vessel.is_flat or top.setting.vessel == "serving bowl" else []
     items = [item for item in items if all(item is not side for side in sides)]
+    sides = sorted(
+        (side for side in sides if side.key not in {item.key for item in items}), key=lambda side: -side.grams
+    )
     whole = top.area
-    if any(side.grams > 60 for side in sides) and top.vessel.is_flat:
-        top.area = replace(
-            whole, half_x=0.74 * whole.half_x, half_y=0.9 * whole.half_y, x=-0.26 * whole.half_x, y=-0.1 * whole.half_y
-        )
-    _main(top, items)
-    for side, (x, y) in zip(sides, ((0.62, 0.42), (0.68, -0.42), (0.0, 0.8)), strict=False):
-        radius = whole.radius * (0.46 if side.grams > 60 else 0.3)
-        toppings.heap(top, side, Area(radius, radius, x=x * whole.half_x, y=y * whole.half_y))
+    if not (sides and top.vessel.is_flat and toppings.is_side_dish(sides[0])):
+        _main(top, items)
+        places = [(0.55, 0.5, 0.36), (-0.55, 0.52, 0.32), (0.72, -0.2, 0.28)]
+    else:  # The side dish goes down first, at the back, and the main food leans on it.
+        toppings.heap(top, sides.pop(0), _part_of(whole, 0.42, 0.4, 0.56))
+        top.area = replace(whole.scaled(0.76), x=-0.2 * whole.half_x, y=-0.2 * whole.half_y)
+        top.tops = [top.area]
+        _main(top, items)
+        places = [(0.72, -0.36, 0.3), (-0.4, 0.74, 0.3)]
+    for side, place in zip(sides, places, strict=False):
+        toppings.heap(top, side, _part_of(whole, *place))
+
+
+def _part_of(area: Area, x: float, y: float, radius: float) -> Area:
+    """A circle, from shares of the area's half-widths."""
+    return Area(radius * area.radius, radius * area.radius, x=x * area.half_x, y=y * area.half_y)
 
 
 def _main(top: Worktop, items: Sequence[Item]) -> None:

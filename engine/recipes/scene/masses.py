@@ -51,21 +51,26 @@ def relief(mesh: Mesh, consistency: str, area: Area, seed: float) -> Array:
     size, wander = min(1.0, 0.35 + area.radius / 11), noise(at, 6, seed)
     # Turning each point by its distance from the centre drags the noise into the curves that a spoon leaves.
     dragged = np.stack([0.9 * out / size, 1.1 * np.cos(turn + 0.3 * out), 1.1 * np.sin(turn + 0.3 * out)], -1)
-    strokes = noise(dragged + 0.55 * wander[:, None], (2.4, 1.5, 1.5), seed + 1) * ramp(out, 0, 2)
+    strokes = noise(dragged + 0.55 * wander[:, None], (2.6, 1.3, 1.3), seed + 1) * ramp(out, 0, 2)
     ridges = 1 - np.sqrt(strokes**2 + 0.02)
     match consistency:
         case "liquid":
-            return 0.012 * wander + 0.006 * strokes
+            return 0.035 * wander + 0.022 * strokes + 0.008 * noise(at, 1.6, seed)
         case "batter":
-            return 0.075 * strokes + 0.035 * ridges + 0.02 * wander
+            return 0.12 * strokes + 0.1 * ridges + 0.04 * wander
         case "sauce":
             return 0.06 * strokes + 0.05 * noise(at, 1.5, seed, 3)
         case "whipped":
-            return size * (0.42 * ridges + 0.2 * strokes + 0.12 * wander + 0.03 * noise(dragged, (0.45, 2, 2), seed))
+            return size * (0.72 * ridges + 0.25 * strokes + 0.12 * wander + 0.05 * noise(dragged, (0.45, 2, 2), seed))
         case "soft":
-            return size * (0.3 * ridges + 0.14 * strokes + 0.15 * noise(at, 2.6, seed, 3))
+            return size * (
+                0.55 * ridges
+                + 0.2 * strokes
+                + 0.15 * noise(at, 2.6, seed, 3)
+                + 0.04 * noise(dragged, (0.45, 2, 2), seed)
+            )
         case "powder":
-            return size * (0.2 * noise(at, 4.5, seed, 3) + 0.1 * ramp(noise(at, 0.8, seed), 1, 2))
+            return size * (0.3 * noise(at, 5, seed, 3) + 0.22 * ridges + 0.14 * ramp(noise(at, 0.8, seed), 1, 2))
     return size * (0.55 * np.abs(noise(at, 3.6, seed)) + 0.24 * np.abs(noise(at, 1.4, seed + 1, 2)) - 0.55)
 
 

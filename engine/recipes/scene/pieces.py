@@ -9,7 +9,7 @@ import numpy as np
 from engine.recipes.scene import materials
 from engine.recipes.scene.blends import Blend
 from engine.recipes.scene.forms import LIMP, form_of, piece
-from engine.recipes.scene.portion import Portion
+from engine.recipes.scene.portion import TOAST, Portion
 from engine.recipes.scene.render.mesh import Mesh, blend, rgb, rotation
 from engine.recipes.scene.render.noise import Array, noise, ramp, random_for
 from engine.recipes.scene.solids import ball, puck
@@ -19,7 +19,7 @@ VARIANTS = 7
 MOST_VERTICES = 110_000
 """For one food. This bounds the time that a picture takes."""
 MOST_COUNTED = 12
-TRIES = 4
+TRIES = 3
 
 
 @dataclass(frozen=True)
@@ -43,21 +43,24 @@ class Coat:
         ]
         if crumbs and mass.name != "salad":
             return cls(crumbs[0].flesh, 0.95, "crumbs", mass)
+        flour = [item for item in mass.melted if item.food and item.food.group == "flour"]
+        if flour and flour[0].entity.doneness in TOAST and mass.grams_of("flour") > max(60, 0.1 * grams):
+            return cls(blend(rgb("e3b56a"), mass.colour, 0.2), 0.92, "crumbs", mass)  # A dredge fries to a crust.
         return cls.clinging(mass, grams)
 
     @classmethod
     def clinging(cls, mass: Blend, grams: float) -> Self:
         strength = sum(item.grams * item.food.tint for item in mass.melted if item.food) / (grams + mass.mass + 1)
-        cover = min(0.85 * strength**0.6, 0.72)
+        cover = min(0.6 * strength**0.55, 0.56 if mass.murk > 6 else 0.36)
         return cls(mass.colour, cover, "powder" if mass.consistency == "powder" else "wet", mass)
 
     def on(self, mesh: Mesh, is_cooked: bool = True, keeps_colour: bool = False) -> Mesh:
-        cover = self.cover * (0.5 if keeps_colour else 1)
+        cover = self.cover * (0.3 if keeps_colour else 1)
         uneven = noise(mesh.points, 1.3, float(mesh.x[0]), 2)
-        share = np.clip(cover * (1 + (1 - cover) * 0.55 * uneven), 0, 1)
+        share = np.clip(cover * (1 + (1 - cover) * 0.7 * uneven), 0, 1)
         material = mesh.material
         if self.kind == "crumbs":
-            mesh = mesh.roughened(0.045, 0.45, octaves=1).grained()
+            mesh = mesh.roughened(0.06, 0.55, octaves=1).grained()
             return replace(mesh, toast=0.6 * mesh.toast).painted(self.colour, share).made_of(materials.CRUMB_COATING)
         if self.kind == "powder" and not is_cooked:
             material = material.but(gloss=material.gloss * (1 - 0.8 * cover)).speckled(
@@ -71,9 +74,10 @@ class Coat:
             material = self.source.seasoned(material)
         # A dark sauce stains, and a pale one covers.
         stained = (
-            np.maximum(mesh.colour, 1e-3) ** (1 - share[:, None]) * np.maximum(self.colour, 1e-3) ** share[:, None]
+            np.maximum(mesh.colour, 1e-3) ** (1 - share[:, None])
+            * np.maximum(self.colour, (0.16, 0.035, 0.008)) ** share[:, None]
         )
-        return replace(mesh, colour=blend(stained, self.colour, 0.35 * share**2), material=material)
+        return replace(mesh, colour=blend(stained, self.colour, 0.2 * share**2), material=material)
 
 
 def samples(food: Portion, coat: Coat | None = None, count: int = VARIANTS) -> list[Mesh]:
@@ -98,7 +102,9 @@ def footprint(mesh: Mesh) -> float:
 
 def coverage(food: Portion, area: Area) -> float:
     """How many times over a food covers an area. It grows more slowly than the weight, so that a little still shows."""
-    grams = food.item.grams * (3 if food.food.group == "leafy" and not food.cooked else 1)
+    grams = food.item.grams * (7 if food.food.group == "leafy" and not food.cooked else 0.7 if food.is_meat else 1)
+    if (food.cooked and food.food.shape in ("clove", "bulb")) or food.form == "minced":
+        grams *= 0.55
     grams *= 2 if food.food.group in ("pasta", "grain") else 0.5 if food.food.group in ("herb", "spice") else 1
     return 1.3 * (grams / area.size) ** 0.68
 
@@ -162,7 +168,7 @@ def copies(
         (each("grain") + 40 * shift[:, None, None]).reshape(-1, 3),
         meshes[0].material,
     )
-    spots = area.inset(0.36 * max(length, width)).spots(
+    spots = area.inset(0.3 * max(length, width)).spots(
         (count, TRIES if crowding <= 0.5 else 2), stage.random(key, "spots"), crowding
     )
     return Batch(mesh, spots, turn)
@@ -179,7 +185,8 @@ def batch(
 ) -> Batch:
     """Enough pieces to cover ``area`` so many times over, but no more than the recipe has of a food that it counts."""
     meshes = samples(food, coat)
-    scale = min(scale, 1.5 * area.radius / np.ptp(meshes[0].x))
+    span = np.ptp(meshes[0].x)
+    scale = min(scale * (0.86 if 2 < span < 8 else 1), 1.5 * area.radius / span)
     meshes = [mesh.scaled(scale) for mesh in meshes]
     count = round(cover * area.size / footprint(meshes[0]))
     per_whole = {"": 1, "peeled": 1, "halved": 2, "wedges": 6}.get(food.form)
@@ -199,16 +206,19 @@ def scatter(
     coat: Coat | None = None,
     sink: float = 0.35,
     scale: float = 1.0,
+    least: float = 0.0,
 ) -> None:
-    """Let foods fall together over an area, in proportion, covering it at most ``most`` times over."""
+    """Let foods fall together over an area, in proportion, covering it from ``least`` to ``most`` times over."""
     covers = np.array([coverage(food, area) for food in foods])
-    covers *= min(1, most / (covers.sum() + 1e-9))
-    stage.pile(
-        *(
-            replace(batch(stage, food, area, cover, coat, scale), sink=sink)
-            for food, cover in zip(foods, covers, strict=True)
-        )
-    )
+    covers *= np.clip(covers.sum(), least, most) / (covers.sum() + 1e-9)
+    batches = []
+    for food, cover in zip(foods, covers, strict=True):
+        made = batch(stage, food, area, cover, coat, scale)
+        # A food that there is little of falls late, so that it is not buried.
+        is_backdrop = food.food.group in ("grain", "pasta", "leafy") and cover > 0.35 * covers.sum()
+        window = 1.0 if food.form == "minced" else min(0.3 + cover / covers.sum(), 1)
+        batches.append(replace(made, sink=sink, turns=0.88 * made.turns if is_backdrop else 1 - window * made.turns))
+    stage.pile(*batches)
 
 
 def lay_out(stage: Stage, things: Sequence[Mesh], area: Area, sink: float = 0.0, largest: float = 1.25) -> list[Area]:

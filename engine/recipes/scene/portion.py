@@ -16,6 +16,28 @@ TOAST = {"baked": 0.55, "golden": 0.6, "browned": 0.85, "charred": 1.1}
 _NOT_A_CUT = ("drained", "soaked", "spread", "shaped", "risen", "kneaded", "melted")
 
 
+_ASSORTMENTS = {
+    "berry": ("strawberry", "blueberry", "raspberry"),
+    "vegetable": ("carrot", "bell pepper", "pea", "broccoli"),
+    "fruit": ("strawberry", "mango", "blueberry", "kiwi"),
+    "seafood": ("shrimp", "mussel", "squid"),
+    "coleslaw mix": ("cabbage", "red cabbage"),
+}
+
+
+def assorted(item: Item) -> list[Item]:
+    """ "Mixed berries" are three kinds of berry."""
+    names = _ASSORTMENTS.get(item.food.name if item.food and not item.mixture else "", ())
+    return [item.but(name=name, grams=item.grams / len(names), count=None) for name in names] or [item]
+
+
+def natural(colour: Array) -> Array:
+    """Pure greens and reds come out garish under the renderer's light, so both are turned a little towards yellow."""
+    red, green, blue = colour
+    warmth = max(red - 5 * max(green, blue), 0) * (green > blue)
+    return colour + max(green - red, 0) * np.array([0.12, -0.12, -0.02]) + warmth * np.array([-0.08, 0.035, -0.006])
+
+
 @dataclass(frozen=True)
 class Portion:
     item: Item
@@ -39,7 +61,7 @@ class Portion:
             skin = flesh
         else:
             skin = blend(rgb(food.skin), np.minimum(rgb(food.skin), rgb(food.cooked)), 0.6 * cooked)
-        return cls(item, food, form, skin, flesh, cooked, TOAST.get(item.entity.doneness, 0.0))
+        return cls(item, food, form, natural(skin), natural(flesh), cooked, TOAST.get(item.entity.doneness, 0.0))
 
     @property
     def size(self) -> float:

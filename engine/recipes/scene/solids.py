@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.recipes.scene.render.mesh import Mesh, grid
-from engine.recipes.scene.render.noise import Array
+from engine.recipes.scene.render.noise import Array, Random
 
 type Profile = Sequence[Sequence[float]] | Array
 
@@ -87,6 +87,15 @@ def ball(radii: ArrayLike, colour: ArrayLike = WHITE, detail: int = 12, squarene
     points = lathe(np.stack([np.sin(turn), np.cos(turn)], -1), sides=2 * detail).points
     points = points / (np.abs(points) ** squareness).sum(1, keepdims=True) ** (1 / squareness)
     return grid((points * radii).reshape(detail + 1, -1, 3), colour, closed=True)
+
+
+def hewn(half: ArrayLike, random: Random, colour: ArrayLike = WHITE, detail: int = 12, sharpness: float = 14) -> Mesh:
+    """A chunk with a knife's flat faces at odd angles: a skewed box with some corners cut off."""
+    normals = np.concatenate([np.eye(3), -np.eye(3), random.normal(0, 1, (4, 3))]) + random.normal(0, 0.2, (10, 3))
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True) * np.r_[np.ones(6), np.full(4, 1.08)][:, None]
+    sphere = ball(1.0, colour, detail)
+    reach = (np.maximum(sphere.points @ normals.T, 0) ** sharpness).sum(1) ** (-1 / sharpness)
+    return sphere.at(sphere.points * reach[:, None] * half).grained()
 
 
 def box(half: ArrayLike, colour: ArrayLike = WHITE, bevel: float = 0.1, cuts: int = 0) -> Mesh:

@@ -198,29 +198,50 @@ def _land(
     lowest, x, y = 1e9, 0.0, 0.0
     for at in range(len(spots)):
         depth = _around(heights, spots[at, 0], spots[at, 1], reach)[0]
-        depth -= 0.96 * _around(before, spots[at, 0], spots[at, 1], reach)[0]
-        if depth < lowest - 0.02:
+        depth = min(depth - 0.97 * _around(before, spots[at, 0], spots[at, 1], reach)[0], 4 * reach)
+        if depth < lowest - 0.05:
             lowest, x, y = depth, spots[at, 0], spots[at, 1]
-    for _ in range(12):  # Slide away from a steep wall.
-        limit, is_clear = _height_at(heights, x, y) + 0.9, True
-        for at in range(0, len(points), 3):
-            is_clear &= _height_at(ground, points[at, 0] + x, points[at, 1] + y) < limit
-        if is_clear:
-            break
-        x, y = 0.96 * x, 0.96 * y
+    x, y = _clear_of_walls(points, x, y, heights, ground)
     mean, slope_x, slope_y = _around(heights, x, y, reach)
-    slope_x, slope_y = min(max(slope_x, -0.6), 0.6), min(max(slope_y, -0.6), 0.6)
     bottom, thickness = points[:, 2].min(), points[:, 2].max() - points[:, 2].min()
+    _tilt(points, 0, min(max(slope_x, -0.55), 0.55))
+    _tilt(points, 1, min(max(slope_y, -0.55), 0.55))
+    touching = -1e9
+    for at in range(len(points)):
+        px, py = points[at, 0] + x, points[at, 1] + y
+        if limp > 0:
+            lie = _around(heights, px, py, min(0.45 * reach, 0.8))[0] - mean
+            points[at, 2] += limp * min(lie - slope_x * points[at, 0] - slope_y * points[at, 1], 0.9)
+        points[at, 0], points[at, 1] = px, py
+        touching = max(touching, _height_at(heights, px, py) - points[at, 2])
+    # Resting on the one highest point would build loose towers, and resting at the mean would merge the pieces.
     on_ground = mean - _around(ground, x, y, reach)[0] < 0.03
-    rest = 0.04 * (1 + limp) - bottom - (0.08 if on_ground else sink) * thickness
+    rest = mean - bottom + min(0.6 * (touching - mean + bottom), 0.35 * reach, 0.55)
+    rest += 0.04 - (0.08 if on_ground else sink) * min(thickness, 2.5 * (1.1 - limp))
     seen = np.empty_like(points)
     for at in range(len(points)):
-        under = mean + slope_x * points[at, 0] + slope_y * points[at, 1]
-        px, py = points[at, 0] + x, points[at, 1] + y
-        wall = min(_height_at(ground, px, py), under + 1.0)
-        if limp > 0:
-            under += limp * min(_around(heights, px, py, min(0.45 * reach, 0.7))[0] + 0.06 - under, 0.9)
-        pz = max(points[at, 2] + under + rest, wall + 0.02)
-        points[at, 0], points[at, 1], points[at, 2] = px, py, pz
-        seen[at, 0], seen[at, 1], seen[at, 2] = px / CELL + CELLS / 2, py / CELL + CELLS / 2, pz
+        px, py = points[at, 0], points[at, 1]
+        points[at, 2] = max(points[at, 2] + rest, min(_height_at(ground, px, py), mean + 0.5) + 0.02)
+        seen[at, 0], seen[at, 1], seen[at, 2] = px / CELL + CELLS / 2, py / CELL + CELLS / 2, points[at, 2]
     rasterise(seen, faces, heights, np.empty((0, 0), np.int32), np.empty((0, 0), np.float32))
+
+
+@compiled
+def _tilt(points: Array, axis: int, slope: float) -> None:
+    cosine = 1 / np.sqrt(1 + slope * slope)
+    for at in range(len(points)):
+        along, up = points[at, axis], points[at, 2]
+        points[at, axis], points[at, 2] = cosine * (along - slope * up), cosine * (up + slope * along)
+
+
+@compiled
+def _clear_of_walls(points: Array, x: float, y: float, heights: Array, ground: Array) -> tuple[float, float]:
+    """The nearest place towards the middle where a piece is neither in a steep wall nor over the edge."""
+    for _ in range(14):
+        limit, is_clear = _height_at(heights, x, y) + 0.9, True
+        for at in range(0, len(points), 3):
+            is_clear &= 0 < _height_at(ground, points[at, 0] + x, points[at, 1] + y) < limit
+        if is_clear or ground[CELLS // 2, CELLS // 2] == 0:
+            break
+        x, y = 0.96 * x, 0.96 * y
+    return x, y

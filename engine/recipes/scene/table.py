@@ -10,7 +10,7 @@ from engine.recipes.scene.render.noise import Array, noise, ramp
 from engine.recipes.scene.solids import ball, box, resampled, rod, sheet, smoothed, tube
 
 BEECH = ("c08e58", "e0b985")
-_WOODS = {"oak": ("b48d62", "d6b78d"), "walnut": ("54392a", "80593d")}
+_WOODS = {"oak": ("a8886a", "c8ad8c"), "walnut": ("54392a", "80593d")}
 _PLANK_WIDTH = 15.0
 
 
@@ -33,26 +33,29 @@ def table(look: Look, camera: Camera) -> Mesh:
     if look.table == "slate":
         slate = Material(gloss=0.2, bump=0.05, scale=0.9, mottle=0.06, glow=0)
         return top.painted(blend(rgb("3c3f43"), rgb("5a5e63"), ramp(cloud, -2.5, 2.5))).made_of(slate)
-    seam = np.abs(noise(top.turned(0.7).points, (60, 24, 24), 4, 5) - 0.3)
-    vein = (0.5 * ramp(seam, 0.07, 0) + 0.3 * ramp(seam, 0.45, 0)) * ramp(noise(top.points, 22, 6), -1.2, 1.4)
-    stone = top.painted(blend(rgb("dcd9d4"), rgb("e9e7e3"), ramp(cloud, -2.4, 1.2))).painted(rgb("a9a7a6"), 0.8 * vein)
+    seam = np.abs(noise(top.turned(0.7).points, (34, 15, 15), 4, 5) - 0.3)
+    vein = (0.5 * ramp(seam, 0.07, 0) + 0.3 * ramp(seam, 0.45, 0)) * ramp(noise(top.points, 22, 6), -1.6, 1.0)
+    stone = top.painted(blend(rgb("d5d4d1"), rgb("e6e5e3"), ramp(cloud, -2.4, 1.2))).painted(rgb("959496"), 0.8 * vein)
     return stone.made_of(Material(gloss=0.3, bump=0, scale=0.7, mottle=0.01, glow=0.1))
 
 
 def linen(look: Look, reach: float, clear_of: Array) -> Mesh:
     """A rumpled cloth that runs under the vessel's left side. It lies flat within ``clear_of``, the half-widths."""
     half = max(reach, 9.0)
-    cloth = sheet(lambda u, v: (1.7 * half * u, 0.62 * half * v, 0), rgb(COOKWARE[look.cookware].linen), 110, 130)
+    cloth = sheet(lambda u, v: (2.1 * half * u, 0.62 * half * v, 0), rgb(COOKWARE[look.cookware].linen), 120, 110)
     edge = 0.62 * half - np.abs(cloth.y)
     stripes = ramp(np.abs(np.abs(edge - 2.3) - 0.45), 0.24, 0.12)
     cloth = cloth.painted(rgb("f2efe8"), 0.85 * stripes).shaded(1 - 0.12 * ramp(np.abs(edge - 0.6), 0.15, 0))
     cloth = cloth.shaded(1 + 0.035 * noise(cloth.points, (9, 0.2, 1), 3)).grained(2.5)
-    folds = ramp(noise(cloth.turned(0.25).points, (26, 4.2, 1), 5), -0.9, 2.4) + 0.06 * noise(
-        cloth.points, (5, 2, 1), 2
+    folds = ramp(np.sin(1.25 * cloth.y + 0.16 * cloth.x + 1.5 * noise(cloth.points, (24, 9, 1), 5)), -0.7, 1.1)
+    folds = folds * (0.8 + 0.3 * noise(cloth.points, 11, 9)) + 0.1 + 0.05 * noise(cloth.points, (5, 2, 1), 2)
+    cloth = (
+        cloth.moved(y=0.8 * noise(cloth.points, (18, 9, 1), 7) + 0.012 * cloth.x**2 - 0.6 * folds)
+        .turned(-0.95)
+        .moved(-0.72 * half, -0.42 * half)
     )
-    cloth = cloth.moved(y=0.5 * noise(cloth.points, (18, 9, 1), 7)).turned(-0.95).moved(-0.72 * half, -0.42 * half)
-    free = ramp(np.maximum(np.abs(cloth.x) / clear_of[0], np.abs(cloth.y) / clear_of[1]), 1.0, 1.35)
-    return cloth.moved(z=0.1 + 1.15 * np.maximum(folds, 0) * free).made_of(materials.CLOTH)
+    free = ramp(np.linalg.norm(cloth.points[:, :2] / clear_of, 3, axis=1), 1.0, 1.25)
+    return cloth.moved(z=0.1 + 1.25 * np.maximum(folds, 0) * free).made_of(materials.CLOTH)
 
 
 def wooden_spoon() -> list[Mesh]:

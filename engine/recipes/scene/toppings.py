@@ -8,7 +8,7 @@ import numpy as np
 from engine.recipes.scene import masses
 from engine.recipes.scene.blends import Blend
 from engine.recipes.scene.filling import spoonful
-from engine.recipes.scene.pieces import batch, count_of, coverage, eggs, is_large, lay_out, samples
+from engine.recipes.scene.pieces import batch, copies, count_of, coverage, eggs, is_large, lay_out, samples
 from engine.recipes.scene.portion import TOAST, Portion
 from engine.recipes.scene.render.mesh import blend, rgb
 from engine.recipes.scene.stage import Area
@@ -55,7 +55,8 @@ def _topping(top: Worktop, item: Item, area: Area, total_area: float, shares: in
     else:
         mass = Blend.of([item])
         if food and mass.pieces:
-            _sprinkle(top, food, area, total_area, shares)
+            for each in mass.pieces:
+                _sprinkle(top, each, area, total_area, shares)
         elif food and mass.specks:
             _speckle(top, food, area)
         else:
@@ -122,22 +123,43 @@ def add_apart(top: Worktop, items: Sequence[Item], area: Area) -> None:
         heap(top, item, Area(radius, radius, x=x, y=y))
 
 
+def is_side_dish(item: Item) -> bool:
+    """As against a garnish or a condiment."""
+    if item.mixture:
+        return item.grams > 60
+    return bool(
+        item.food and item.food.group in ("grain", "pasta", "bread", "leafy", "vegetable", "legume", "meat", "poultry")
+    )
+
+
 def heap(top: Worktop, item: Item, area: Area) -> None:
     mass = Blend.of([item])
     food = None if item.mixture else Portion.of(item)
     if food and is_cracked_egg(item):
         eggs(top, food, area.scaled(1.15), int(np.clip(item.entity.count or 2, 1, 8)))
+    elif food and food.food.shape == "citrus" and food.form in ("juiced", "wedges") and top.is_served:
+        top.pile(copies(top, item.name, samples(food.cut("wedges")), 2, area))
     elif food and is_large(food) and mass.pieces:
-        lay_out(top, samples(food, None, count_of(food)), area.scaled(1.15))
+        lay_out(top, samples(food, None, count_of(food) if item.entity.grams else 1), area.scaled(1.25))
     elif food and (
         mass.pieces or (food.food.shape == "block" and food.cooked < 0.5) or (mass.specks and food.food.size)
     ):
+        foods = mass.pieces or [food]
         cover = (
-            float(np.clip(1.6 * coverage(food, area), 1.0, 3.0))
-            if mass.pieces or mass.specks
-            else min(coverage(food, area), 0.8)
+            float(np.clip(1.6 * coverage(food, area), 1.0, 2.2)) if not mass.melted else min(coverage(food, area), 0.8)
         )
-        top.pile(batch(top, food, area.scaled(1.08), cover, crowding=0.6))
+        if food.food.group in ("grain", "pasta", "legume") or (
+            cover > 1.6 and food.form in ("diced", "chopped", "minced", "grated")
+        ):
+            masses.mound(
+                top,
+                replace(mass, colour=0.8 * food.flesh**1.2, consistency="crumbs", doneness=""),
+                area.scaled(0.9),
+                0.4 * area.radius,
+                0.02,
+            )
+            cover = 2.2
+        top.pile(*(batch(top, each, area.scaled(1.08), cover / len(foods), crowding=0.54) for each in foods))
     elif food and mass.specks:
         masses.mound(top, replace(mass, colour=food.skin, consistency="powder"), area.scaled(0.7), 0.3 * area.radius)
     else:

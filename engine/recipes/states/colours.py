@@ -47,8 +47,8 @@ def blends_in(item: Item, whole: Item | None = None) -> bool:
         return food.group not in ANIMAL_GROUPS
     if food.group == "sweet" and food.shape == "block" and made in _BUILT_ON_CHOCOLATE:
         return True
-    if food.group == "cheese" and made in ("sauce", "soup", "risotto") and cooked_share(item):
-        return True
+    if food.group == "cheese" and item.entity.position == "mixed" and cooked_share(item):
+        return (item.entity.form or food.form) in ("shredded", "grated")
     if item.entity.doneness == "melted":
         return food.group in ("sweet", "cheese")
     return made in _BLENDED_MIXTURES or bool(whole and whole.entity.form in ("pureed", "mashed", "ground"))

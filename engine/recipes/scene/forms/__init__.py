@@ -77,7 +77,7 @@ _NEVER_CUT = (
     "shrimp",
 )
 _ROUNDISH = ("round", "oval", "citrus", "egg", "pear", "bulb", "berry", "tapered", "long", "curved", "pepper", "head")
-LIMP = {greens.leaf: 0.5, greens.sprig: 0.7, starches.strands: 0.75, starches.flat_sheet: 0.6, meats.rasher: 0.8}
+LIMP = {greens.leaf: 0.25, greens.sprig: 0.7, starches.strands: 0.75, starches.flat_sheet: 0.6, meats.rasher: 0.8}
 """How far each form drapes over what it lands on."""
 
 

@@ -6,7 +6,7 @@ from engine.recipes.scene.forms import greens
 from engine.recipes.scene.portion import Portion
 from engine.recipes.scene.render.mesh import Mesh, blend, join, rgb
 from engine.recipes.scene.render.noise import Random, noise, ramp
-from engine.recipes.scene.solids import ball, box, lathe, puck, rod, sheet, tube
+from engine.recipes.scene.solids import ball, box, hewn, lathe, puck, rod, sheet, tube
 
 # Half the side of a piece. They are a little over life size, so that they read at the size of a web page.
 _HALF_SIDES = {"minced": 0.19, "diced": 0.52, "chopped": 0.58, "chunks": 1.25}
@@ -18,31 +18,58 @@ def has_skin(food: Portion) -> bool:
     return food.food.shape in _KEEPS_ITS_SKIN or food.named(*_SKIN_ON)
 
 
-def lump(food: Portion, random: Random, half: float = 0.45) -> Mesh:
-    radii = half * random.uniform(0.75, 1.3, 3) * (1.15, 1, 0.85)
-    return ball(radii, food.flesh, 5 if half < 0.4 else 7, 2.6).roughened(0.17 * half, 1.1 * half, random.random() * 99)
+def lump(food: Portion, random: Random) -> Mesh:
+    half = 0.62 if food.is_meat else 0.24 if food.food.group in ("nut", "bread", "sweet", "spice") else 0.4
+    radii = half * random.uniform(0.55, 1.3) * np.array([1.2, 1, 0.8])
+    return hewn(radii, random, food.flesh, 6, 6).roughened(0.1 * half, 0.8 * half, random.random() * 99)
+
+
+def _meat_chunk(food: Portion, random: Random) -> Mesh:
+    half = {"minced": 0.33, "chunks": 1.15}.get(food.form, 0.8)
+    radii = half * random.uniform(0.88, 1.12, 3) * (1.25, 1, 0.8)
+    piece = hewn(radii, random, food.flesh, 13 if half > 0.5 else 5, 9).roughened(
+        0.05 * half, 0.9 * half, random.random() * 99
+    )
+    seams = ramp(np.abs(noise(piece.points, 2.5, random.random() * 99)), 0.2, 0)
+    return piece.painted(rgb("ecd2c4"), (1 - food.cooked) * 0.5 * seams).grained(1.6)
+
+
+def _length(food: Portion, random: Random) -> Mesh:
+    """A short length of a bean, a spear or a stalk."""
+    radius = 0.8 if food.food.grams > 40 else 0.42
+    return rod(3.8 if food.form == "chunks" else 2.2, [radius], food.skin, random.normal(0, 0.1), 9, 10, 0.85, 30)
 
 
 def dice(food: Portion, random: Random) -> Mesh:
-    half = _HALF_SIDES.get(food.form, 0.55)
-    if food.food.group in ("nut", "sweet", "herb") or food.size < 4:
-        half = min(half, 0.42 if food.food.group != "sweet" else 0.55)
-    if food.is_meat and food.food.shape not in ("rasher", "slice", "sausage"):
-        half = max(half, 0.95) if food.form != "minced" else 0.35
-        piece = ball(half * random.uniform(0.85, 1.15, 3) * (1.3, 1, 0.78), food.flesh, 12, 3.6)
-        piece = piece.roughened(0.085 * half, 1.5 * half, random.random() * 99)
-        return piece.painted(
-            rgb("ecd2c4"), (1 - food.cooked) * 0.5 * ramp(np.abs(noise(piece.points, 2.5, 3)), 0.2, 0)
-        ).grained(3)
-    is_thin = food.food.shape in ("bulb", "pepper", "chilli", "stalk", "rasher", "slice", "head")
-    sides = half * random.uniform(0.78, 1.18, 3) * ((1.15, 1, 0.42) if is_thin else (1, 1, 0.9))
-    piece = box(sides, food.flesh, half * (0.13 + 0.14 * food.cooked), cuts=3 if half > 0.8 else int(half > 0.3))
-    if has_skin(food) or food.food.shape == "rasher":
-        piece = piece.painted(food.skin, ramp(piece.z, 0.3 * sides[2], 0.9 * sides[2]) * (random.random() < 0.7))
-    uneven = 0.05 if food.form == "diced" else 0.16
-    taper = 1 + random.normal(0, uneven, 2) * piece.points[:, 1::-1] / half
-    piece = piece.scaled(*taper.T, 1 + random.normal(0, uneven) * piece.x / half)
-    return piece.roughened(0.045 * half, 1.6 * half, random.random() * 99, 1)
+    shape, half = food.food.shape, _HALF_SIDES.get(food.form, 0.55)
+    if food.is_meat and shape not in ("rasher", "slice", "sausage") and not food.named("pancetta"):
+        return _meat_chunk(food, random)
+    if shape in ("pod", "spear") or (shape == "stalk" and food.form == "chunks"):
+        return _length(food, random)
+    if food.food.group in ("nut", "sweet", "herb") or food.size < 4 or shape == "rasher":
+        half = min(half, 0.36 if food.food.group == "nut" or shape == "clove" else 0.52)
+    is_thin = shape in ("bulb", "pepper", "chilli", "stalk", "rasher", "slice", "head")
+    half *= 1 - 0.18 * food.cooked * (shape == "bulb")
+    sides = half * random.uniform(0.78, 1.15, 3) * ((1.15, 0.95, 0.38) if is_thin else (1, 1, 0.88))
+    if food.food.group == "nut" or (
+        food.form == "chunks" and not is_thin and shape != "block" and food.food.group != "bread"
+    ):
+        piece = hewn(0.95 * sides, random, food.flesh, 14 if half > 0.8 else 6, 26 - 12 * food.cooked)
+    else:
+        piece = box(sides, food.flesh, half * (0.13 + 0.14 * food.cooked), cuts=3 if half > 0.8 else int(half > 0.3))
+        uneven = 0.05 if food.form == "diced" or shape == "block" else 0.16
+        taper = 1 + random.normal(0, uneven, 2) * piece.points[:, 1::-1] / half
+        piece = piece.scaled(*taper.T, 1 + random.normal(0, uneven) * piece.x / half)
+    if has_skin(food) or shape == "rasher":
+        piece = piece.turned(roll=0 if is_thin else random.choice([0, 1.57]))
+        side = piece.z / sides[2] if is_thin else piece.y / sides[1]
+        piece = piece.painted(food.skin, ramp(side, 0.55, 0.9) * (random.random() < 0.75))
+    if shape == "rasher":
+        piece = piece.painted(
+            rgb("e0a868") if food.cooked else rgb("f2dfd0"),
+            0.7 * ramp(np.sin(7 * piece.y + 9 * random.random()), 0.2, 0.9),
+        )
+    return piece.roughened((0.035 + 0.03 * food.cooked) * half, 1.6 * half, random.random() * 99, 1)
 
 
 def strip(food: Portion, random: Random) -> Mesh:
@@ -51,9 +78,10 @@ def strip(food: Portion, random: Random) -> Mesh:
     length = min(food.size, 6.5) * random.uniform(0.8, 1.1)
     if food.is_meat:
         piece = rod(length, [0.75, 1.0, 0.7], food.flesh, random.normal(0, 0.2), 18, 14, 0.5, squareness=3)
-        return piece.roughened(0.09, 1.2, random.random() * 99).grained(1, 3)
+        return piece.roughened(0.09, 1.2, random.random() * 99).grained(1.6)
     is_pepper, is_chip = food.food.shape == "pepper", food.named("potato", "fries", "tofu", "bread")
-    half = 0.55 if is_chip else 0.42 if is_pepper else 0.26
+    half = 0.55 if is_chip else 0.42 if is_pepper else 0.14 if food.food.grams < 25 else 0.25
+    length *= 0.6 if half < 0.2 else 1
     bend = random.normal(0.3 * is_pepper, 0.06 + 0.1 * food.cooked * (not is_chip))
     piece = rod(length, [half], food.flesh, bend, 12, 8, 0.65 if is_pepper else 0.9, 24, 5)
     return piece.painted(food.skin, has_skin(food) * ramp(piece.z, -0.1, 0.15))
@@ -196,7 +224,7 @@ def _slab(food: Portion, random: Random) -> Mesh:
     middle = rgb("b96a5c") if food.flesh[0] < 0.25 else blend(food.flesh, rgb("f1e2cb"), 0.75)
     inside = ramp((np.abs(piece.x / 3.05) ** 2.8 + np.abs(piece.y / 1.35) ** 2.8) ** (1 / 2.8), 0.95, 0.6)
     piece = piece.painted(middle, inside * food.cooked).toasted(food.toast * (0.3 - 1.1 * inside))
-    return piece.roughened(0.09, 1.8, random.random() * 99).grained(1, 3)
+    return piece.roughened(0.12, 1.8, random.random() * 99).grained(1, 1.8).scaled(0.85)
 
 
 def sliced(food: Portion, random: Random) -> Mesh:

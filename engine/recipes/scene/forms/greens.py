@@ -25,7 +25,7 @@ def blade(length: float, width: float, colour: Array, random: Random, lobes: flo
 
 
 def leaf(food: Portion, random: Random) -> Mesh:
-    length = min(food.size, 7) * (1 - 0.3 * food.cooked)
+    length = min(food.size, 5.8) * (1 - 0.3 * food.cooked)
     is_narrow = food.named("arugula", "bay", "sage", "curry lea")
     colour = blend(food.skin, food.flesh, 0.3 + 0.7 * food.cooked) * random.uniform(0.85, 1.25)
     whole = blade(length, length * (0.4 if is_narrow else 0.64), colour, random, 0.55 * food.named("arugula"), 21)
@@ -35,7 +35,7 @@ def leaf(food: Portion, random: Random) -> Mesh:
 def scrap(food: Portion, random: Random) -> Mesh:
     """A torn or chopped piece of leaf."""
     is_herb = food.food.group == "herb" or food.food.shape == "flake"
-    half = 0.17 if food.food.shape == "flake" else 0.26 if food.form == "minced" else 0.36 if is_herb else 1.9
+    half = 0.17 if food.food.shape == "flake" else 0.26 if food.form == "minced" else 0.36 if is_herb else 1.65
     half *= 1 - 0.25 * food.cooked
     cells, seed = 3 if half < 0.5 else 13, random.random() * 99
     piece = sheet(
@@ -44,7 +44,7 @@ def scrap(food: Portion, random: Random) -> Mesh:
     piece = piece.painted(food.flesh, max(food.cooked, random.random() ** 2) + 0.25 * noise(piece.points, 2, seed))
     if half > 0.5:
         piece = piece.painted(food.flesh**0.7, 0.7 * ramp(np.abs(piece.y - 0.2), 0.2, 0))
-        piece = piece.moved(z=0.11 * np.sin(7 * piece.x + seed) * piece.y**2 + random.normal(0, 0.3) * piece.y**2)
+        piece = piece.moved(z=0.15 * np.sin(7 * piece.x + seed) * piece.y**2 + random.normal(0, 0.3) * piece.y**2)
     return piece.roughened(0.14 if half > 0.5 else 0.25, 1.1, seed).scaled(half)
 
 

@@ -23,9 +23,13 @@ from engine.recipes.scene.render.texture import (
 
 # Chosen by eye on contact sheets, so that a white plate is just short of clipping.
 WINDOW_LIGHT = (1.2, 1.13, 1.04)
-ROOM_LIGHT = (0.43, 0.43, 0.45)
-BOUNCE = 0.3
-WINDOW_GLARE = 10.0
+ROOM_LIGHT = (0.5, 0.49, 0.49)
+BOUNCE = 0.34
+WARMTH = (1.08, 0.98, 0.84)
+"""The tint of light that has bounced. Grey shadows make pale food look cold."""
+WINDOW_GLARE = 17.0
+SKYLIGHT, SKYLIGHT_GLARE = direction(118, 40), 6.0
+"""Just beside what a level surface mirrors, so that every ripple of a sauce catches it."""
 FILL = direction(-55, 38)
 """A white card beside the camera."""
 
@@ -53,9 +57,10 @@ def _smoothed(seen: Array, ids: Indices, nearness: Array, row: int, column: int,
 def _reflected(x: float, y: float, z: float, gloss: float, window: float, room: float) -> float:
     """The brightness that a mirror would show in this direction, blurred for a duller surface."""
     blur = 0.035 + 0.75 * (1 - gloss) ** 2
-    glare = step(_towards(WINDOW, x, y, z), 0.93 - blur, 0.93 + 0.6 * blur) * WINDOW_GLARE / (1 + 7 * blur)
-    card = step(_towards(FILL, x, y, z), 0.88 - blur, 0.92 + blur) * 1.3
-    return glare * window + (card + 0.3 + 0.35 * step(z, -0.1, 0.7)) * (0.25 + 0.75 * room)
+    glare = step(_towards(WINDOW, x, y, z), 0.95 - blur, 0.965 + 0.5 * blur) ** 2 * WINDOW_GLARE / (1 + 14 * blur)
+    card = step(_towards(FILL, x, y, z), 0.88 - blur, 0.92 + blur) * 1.3 * gloss
+    sheen = step(_towards(SKYLIGHT, x, y, z), 0.925 - blur, 0.995 + 0.3 * blur) ** 2 * SKYLIGHT_GLARE / (1 + 16 * blur)
+    return glare * window + sheen * room * room + (card + 0.1 + 0.3 * step(z, -0.1, 0.7)) * room
 
 
 @compiled
@@ -90,7 +95,7 @@ def light(
 
             # Brushed metal draws the room out into upright bands.
             band = 0.5 + 0.5 * np.sin(6.5 * nx + 2 * ny + 1) if metal > 0 else 0.0
-            streaks = 0.4 * min(mirror, 2.4) + (0.15 + 0.75 * band**3 * (1 - nz * nz)) * (0.4 + 0.6 * room)
+            streaks = 0.4 * min(mirror, 2.4) + (0.24 + 0.75 * band**3 * (1 - nz * nz)) * (0.4 + 0.6 * room)
 
             cosine = _towards(WINDOW, nx, ny, nz)
             direct = max(cosine + 0.1, 0.0) / 1.1 * window
@@ -113,7 +118,13 @@ def light(
                 around = nearby[row // STRIDE, column // STRIDE, axis]
                 lit = WINDOW_LIGHT[axis] * (direct + glow * (0.25 + 0.65 * hue) * (scattered - direct))
                 lit += ROOM_LIGHT[axis] * ambient * room * (0.6 + 0.4 * room)
-                lit += BOUNCE * (1 - 0.6 * room - 0.4 * window) * (0.45 + 0.55 * room) * (around + glow * colour)
+                lit += (
+                    BOUNCE
+                    * (1 - 0.6 * room - 0.4 * window)
+                    * (0.5 + 0.5 * room)
+                    * (around + 2.2 * glow * colour**2)
+                    * WARMTH[axis]
+                )
                 value = colour * (lit + metal * (0.3 * lit + streaks * (0.75 + 0.5 * around) - lit))
                 if materials[kind, GLASS] > 0:
                     cover = 0.05 + 0.75 * (1 - facing) ** 2.5

@@ -46,7 +46,7 @@ def render(meshes: Sequence[Mesh], backdrop: Mesh, camera: Camera, size: int) ->
         every = np.s_[:: shadows.STRIDE, :: shadows.STRIDE]
         np.copyto(nearby, pixels[every][..., COLOUR:TOAST], where=ids[every][..., None] >= 0)
         blurred = ndimage.uniform_filter(nearby, (side // 70, side // 70, 0))
-        lit = shadows.visibility(pixels, ids, window, room)
+        lit = shadows.visibility(pixels, ids, camera.width / side, window, room)
         light(picture, pixels, ids, nearness, behind, lit, blurred, materials, camera.eye, camera.width / side)
         return nearness
 
@@ -55,6 +55,7 @@ def render(meshes: Sequence[Mesh], backdrop: Mesh, camera: Camera, size: int) ->
         far_wall = draw(glass, nearness, visible(glass, nearness)[0] * np.float32(0.9995))
         draw(glass, far_wall)
     image = Image.fromarray(_developed(picture, _tone_curve())).resize((size, size), Image.Resampling.LANCZOS)
+    image = image.filter(ImageFilter.UnsharpMask(1.0, 35, 0))
     return _focused(image, nearness, camera)
 
 

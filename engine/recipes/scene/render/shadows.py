@@ -17,6 +17,8 @@ WINDOW_SPREAD = 0.3
 ROOM = np.array([direction(20 + 137.5 * at, np.degrees(np.arcsin(0.3 + 0.68 * at / 8))) for at in range(9)])
 WINDOW_PIXELS, ROOM_PIXELS = 896, 288
 SPAN_IN_WIDTHS = 1.9
+CREVICE_RADIUS, CREVICE_DARKNESS = 0.018, 2.1
+"""The radius is a share of the picture's width."""
 STRIDE = 2
 """Shadows are soft, so they are found at every second pixel."""
 _TURNS = np.arange(108) * 2.39996
@@ -80,7 +82,7 @@ def _seen_from(maps: ShadowMaps, light: int, pixels: Array, row: int, column: in
 
 
 @compiled
-def visibility(pixels: Array, ids: Indices, window: ShadowMaps, room: ShadowMaps) -> Array:
+def visibility(pixels: Array, ids: Indices, pixel_width: float, window: ShadowMaps, room: ShadowMaps) -> Array:
     """[rows / STRIDE, columns / STRIDE, 2]. Each pixel of a 3 by 3 block takes other taps, so average over blocks."""
     seen = np.ones((ids.shape[0] // STRIDE, ids.shape[1] // STRIDE, 2), np.float32)
     for r in range(seen.shape[0]):
@@ -110,5 +112,24 @@ def visibility(pixels: Array, ids: Indices, window: ShadowMaps, room: ShadowMaps
                     far = _gap(room.heights, light, place, slope, 107 - tap, min(2.5 + 0.4 * abs(near), 12.0))
                     lit += cosine * (1 - 0.3 * step(near, 0.2, 1.6) - 0.7 * step(far, 0.2, 2.0))
                     total += cosine
-            seen[r, c, 1] = lit / total
+            crevice = _crevice(pixels, ids, row, column, phase, pixel_width)
+            seen[r, c, 0] *= 1 - 0.55 * crevice
+            seen[r, c, 1] = lit / total * (1 - crevice)
     return seen
+
+
+@inlined
+def _crevice(pixels: Array, ids: Indices, row: int, column: int, phase: int, pixel_width: float) -> float:
+    """Screen-space ambient occlusion, from 0 to 1, for gaps that are too narrow for the maps."""
+    hidden, radius = 0.0, CREVICE_RADIUS * len(ids)
+    for tap in range(12):
+        reach = radius * (0.3 + 0.06 * tap)
+        r = min(max(row + int(_DISC[phase + 9 * tap, 1] * reach), 0), len(ids) - 1)
+        c = min(max(column + int(_DISC[phase + 9 * tap, 0] * reach), 0), len(ids) - 1)
+        if ids[r, c] >= 0:
+            above, square = 0.0, 1e-6
+            for axis in range(3):
+                offset = pixels[r, c, PLACE + axis] - pixels[row, column, PLACE + axis]
+                above, square = above + offset * pixels[row, column, NORMAL + axis], square + offset * offset
+            hidden += max(above / np.sqrt(square) - 0.12, 0.0) / (1 + square / (2.2 * radius * pixel_width) ** 2)
+    return min(hidden * CREVICE_DARKNESS / 12, 0.85)

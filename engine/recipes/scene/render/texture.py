@@ -76,7 +76,7 @@ def _texture(here: Array, materials: Array, kind: int, table: Array) -> tuple[fl
     shade = materials[kind, MOTTLE] * (0.75 * coarse + 0.6 * fine)
     toast, speck = max(here[TOAST], 0.0), 0.0
     if toast > 0:
-        toast *= max(1 + min(materials[kind, BUMP], 0.3) * (0.8 * coarse + 0.55 * fine), 0.0)
+        toast *= max(1 + min(materials[kind, BUMP], 0.3) * (1.2 * coarse + 0.9 * fine), 0.0)
     if materials[kind, PORES] > 0:
         hole = step(sample(table, 1.6 * z + 9, 1.6 * x, 1.6 * y) + 0.3 * fine, 2 - 1.7 * materials[kind, PORES], 2.6)
         relief -= 0.35 * scale * hole

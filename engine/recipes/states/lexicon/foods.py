@@ -7,6 +7,8 @@ from pathlib import Path
 
 from engine.recipes.states.lexicon.phrases import Phrases
 
+_GENERAL_NAMES = ("pasta", "noodle", "cheese", "nut")
+
 
 @dataclass(frozen=True, slots=True)
 class Food:
@@ -72,8 +74,10 @@ def find_foods(text: str) -> list[Mention]:
 
 
 def find_food(name: str) -> Food | None:
-    """The food that a name is about: "smoked garlic butter" is butter."""
+    """The food that a name is about: "smoked garlic butter" is butter, but "bucatini pasta" is bucatini."""
     food = food_names().head(name)
+    if food and food.name in _GENERAL_NAMES:
+        return next((found.food for found in find_foods(name) if found.food.group == food.group), food)
     return food and _by_number(food, name)
 
 
