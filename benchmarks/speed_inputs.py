@@ -1,7 +1,7 @@
 """Inputs for the speed benchmark, at the usual size and at ten times that. No model has seen them."""
 
 import random
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
@@ -13,9 +13,9 @@ from engine.data.planning.folder import TABLE, feature_file, write_features
 from engine.data.planning.state_sentences import shipped_tasks
 from engine.data.planning.step_table import AnnotatedVideo, Segment, write_step_table
 from engine.recipes.export import export_as_one_file
+from engine.recipes.illustrator import Illustrator
 from engine.recipes.parsing import parse_recipe
-from engine.recipes.sheet import Settings, Sheet, SheetStep
-from engine.recipes.states.ledger import Ledger
+from engine.recipes.sheet import Sheet
 
 PHOTO = Path(__file__).parent.parent / "demo" / "examples" / "pizza-goal.jpg"
 FOODS = ["leeks", "carrots", "turnips", "fennel", "parsnips", "celery", "peppers", "cabbage", "mushrooms", "courgettes"]
@@ -85,10 +85,9 @@ class Inputs:
         write_step_table(self.folder / "data" / TABLE, videos)
 
     def _make_sheet(self) -> None:
-        sheet = Sheet(self.folder / "sheet", parse_recipe(self.recipe(8)), Settings("builtin", "builtin", 0, True))
-        for index, text in enumerate(sheet.recipe.steps):
-            sheet.steps.append(SheetStep(**vars(Ledger().record(text, "pan: leeks (soft)\n> Soft leeks in a pan."))))
-            sheet.put(index, replace(sheet.steps[index], painter="builtin"), Image.open(PHOTO).resize((128, 128)))
+        for _ in Illustrator.load().illustrate(self.recipe(8), self.folder / "sheet"):
+            pass
+        sheet = Sheet.open(self.folder / "sheet")
         (self.folder / "sheet.zip").write_bytes(export_as_one_file(sheet, "zip")[1])
 
 

@@ -1,23 +1,28 @@
 """The HTTP endpoints. Each call stands alone, and returns the JSON that Python's ``to_dict()`` gives."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial, wraps
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import gradio as gr
+from anyio import to_thread
+from gradio.context import LocalContext
 from pydantic import ValidationError, validate_call
 
-from demo.models import Models
+from demo.models import Cancelled, Models
 from demo.plan_endpoint import plan_endpoint
 from demo.storage import Storage
 from engine.errors import InputError
 from engine.recipes import editing
 from engine.recipes.export import export_as_one_file
+from engine.recipes.illustrator import Illustrator
 from engine.recipes.parsing import parse_recipe
+from engine.recipes.scene.look import Look
 from engine.recipes.sheet import Sheet
-from engine.recipes.sheet.archive import unpack
+from engine.recipes.sheet.starting import unpack
 
 Json = dict[str, Any]
 
@@ -33,6 +38,24 @@ def _reporting() -> Iterator[None]:
         raise gr.Error(f"{wanted}, not {first['input']!r:.80}.", print_exception=False) from error
     except InputError as error:
         raise gr.Error(str(error), print_exception=False) from error
+    except Cancelled as error:
+        raise gr.Error("The call was cancelled.", print_exception=False) from error
+
+
+def _abandonable(endpoint: Callable[..., Any]) -> Callable[..., Any]:
+    """Gradio waits for a plain function to return before it ends a cancelled call. This one it ends at once."""
+
+    @wraps(endpoint)
+    async def call(*arguments: Any, **options: Any) -> Any:
+        return await to_thread.run_sync(partial(endpoint, *arguments, **options), abandon_on_cancel=True)
+
+    return call
+
+
+def _caller_has_gone() -> Callable[[], bool]:
+    """A check on the call that is being served. Gradio ends a cancelled or dropped call, but cannot stop its thread."""
+    queue, call = LocalContext.blocks.get()._queue, LocalContext.event_id.get()
+    return lambda: not any(event._id == call and event.alive for job in queue.active_jobs for event in job or ())
 
 
 class Endpoints:
@@ -43,22 +66,30 @@ class Endpoints:
         plan = plan_endpoint(self._models, self._storage)
         for method in (self.parse, plan, self.describe, self.illustrate, self.redraw, self.export, self.models):
             checked = validate_call(method)
-            gr.api(_reporting()(checked), api_name=method.__name__)
+            gr.api(_abandonable(_reporting()(checked)), api_name=method.__name__)
 
     def parse(self, recipe: str) -> Json:
-        """Read a recipe's title, description, ingredients and steps from text, HTML or JSON-LD."""
-        return parse_recipe(recipe).to_dict()
+        """Read a recipe's title, description, ingredients and steps from text, HTML or JSON-LD. A guess has a doubt."""
+        parsed = parse_recipe(recipe)
+        return parsed.to_dict() | ({"doubt": parsed.doubt} if parsed.doubt else {})
 
     def describe(self, recipe: str) -> list[Json]:
         """Give each step's caption and entities."""
-        return [state.to_dict() for state in self._models.illustrator().describe(recipe)]
+        return [state.to_dict() for state in self._illustrator().describe(recipe)]
 
     def illustrate(
-        self, recipe: str, painter: str | None = None, seed: int = 0, step_by_step: bool = True
+        self,
+        recipe: str,
+        painter: str | None = None,
+        seed: int = 0,
+        step_by_step: bool = True,
+        table: str = Look.table,
+        cookware: str = Look.cookware,
     ) -> tuple[Json, gr.FileData]:
         """Caption and draw each step. Gives the sheet, and a zip of it with its pictures."""
         with TemporaryDirectory() as folder:
-            for _ in self._models.illustrator(painter).illustrate(recipe, folder, seed=seed, step_by_step=step_by_step):
+            look, illustrator = Look(table, cookware), self._illustrator(painter)
+            for _ in illustrator.illustrate(recipe, folder, seed=seed, step_by_step=step_by_step, look=look):
                 pass
             sheet = Sheet.open(folder)
             return sheet.to_dict(), self._file(sheet, "zip")
@@ -74,11 +105,11 @@ class Endpoints:
         painter: str | None = None,
     ) -> tuple[Json, gr.FileData]:
         """Draw one step of an uploaded sheet again and, with onward, the unlocked steps that depend on it."""
-        illustrator = self._models.illustrator(painter)
         with self._opened(sheet) as opened:
+            illustrator = self._illustrator(painter or self._models.offer.painter_for(opened))
             for kept in lock or ():
                 editing.lock(opened, kept)
-            editing.redraw(opened, number, illustrator.painter, illustrator.writer, caption=caption, changes=changes)
+            editing.redraw(opened, number, illustrator.painter, caption=caption, changes=changes)
             for _ in editing.redraw_onward(opened, illustrator.painter, illustrator.writer) if onward else ():
                 pass
             return opened.to_dict(), self._file(opened, "zip")
@@ -92,6 +123,9 @@ class Endpoints:
         """Name the planners, the writer and the painters that this server offers."""
         offer = self._models.offer
         return {"planners": list(offer.planners), "writer": offer.writer, "painters": offer.painters}
+
+    def _illustrator(self, painter: str | None = None) -> Illustrator:
+        return self._models.illustrator(painter, is_cancelled=_caller_has_gone())
 
     @contextmanager
     def _opened(self, file: gr.FileData) -> Iterator[Sheet]:

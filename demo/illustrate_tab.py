@@ -2,165 +2,154 @@
 
 import base64
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import gradio as gr
 
+from demo.actions import Action
 from demo.models import Models
-from demo.rendering import EXAMPLES, PAGE_EVENT, notice, panel, render, static
-from demo.sheet_view import board
-from demo.storage import Storage
-from demo.workbench import Action, Workbench
+from demo.own_photos import proposal
+from demo.recipe_form import RecipeForm, Values
+from demo.rendering import PAGE_EVENT, notice, panel, render, static
+from demo.sheet_view import Trouble, board, editor_html
+from demo.storage import Shelf, Storage
+from demo.workbench import Workbench
 from engine.errors import InputError
 from engine.recipes.export import export_as_one_file
-from engine.recipes.parsing import parse_recipe
-from engine.recipes.sheet import Settings, Sheet
-from engine.recipes.sheet.archive import unpack
+from engine.recipes.scene.look import COOKWARE, TABLES
+from engine.recipes.sheet import Sheet
+from engine.recipes.sheet.starting import read_saved, same_contents, same_request, start
+from engine.recipes.sheet.transaction import Draft
 
-RECIPE_EXAMPLES = {"Shakshuka": "shakshuka.txt", "Potatoes": "roast-potatoes.txt", "Greek salad": "greek-salad.txt"}
+# A request may come while another is drawing. Most only wait for their page's desk, so many may run at once.
+WORKING: dict[str, Any] = {
+    "trigger_mode": "multiple",
+    "concurrency_id": "sheets",
+    "concurrency_limit": 16,
+    **PAGE_EVENT,
+}
 
 
 class IllustrateTab:
     def __init__(self, models: Models, storage: Storage, token: gr.BrowserState) -> None:
         self._models, self._storage, self._workbench = models, storage, Workbench(models, storage)
         self._token = token
-        self._download = gr.JSON(visible=False)
+        self._download, self._latest_recipe = gr.JSON(visible=False), gr.Textbox(visible=False)
         with gr.Row(elem_classes="workspace"):
             with gr.Column(scale=1, min_width=300, elem_classes="inputs"):
-                self._add_form()
+                self.form = RecipeForm(models.offer)
             with gr.Column(scale=2, min_width=300):
-                self._board = panel(render("sheet_welcome"), elem_id="sheet")
-                self._editor = panel(render("editor"), "editor.js", elem_id="editor")
-        self.texts = [self._pasted, self._corrected]
-
-    def _add_form(self) -> None:
-        self._examples = panel(render("examples", examples=dict.fromkeys(RECIPE_EXAMPLES)))
-        self._pasted = gr.Textbox(
-            label="Recipe",
-            placeholder="Paste a recipe from a blog, a PDF, a chat or an e-mail.",
-            lines=12,
-            max_lines=18,
-            autoscroll=False,
-            elem_id="recipe",
-        )
-        self._corrected = gr.Textbox(
-            label="As it was read",
-            info="Correct anything here. This is what will be illustrated.",
-            lines=12,
-            max_lines=30,
-            autoscroll=False,
-            interactive=True,
-            visible=False,
-            elem_id="corrected",
-        )
-        self._remark = panel(elem_id="remark")
-        with gr.Row():
-            self._go = gr.Button("Illustrate", variant="primary", min_width=120, elem_id="illustrate")
-            self._check = gr.Button("Check the steps", min_width=120)
-        with gr.Accordion("More options", open=False):
-            self._painter = gr.Dropdown(
-                self._models.offer.painters,
-                label="Painter",
-                info="tokens is the recipe paper's method. sd-turbo and flux2-klein are larger, and need a download.",
-            )
-            self._seed = gr.Number(0, label="Seed", info="Another seed gives other pictures.", precision=0)
-            self._step_by_step = gr.Checkbox(True, label="Continue each vessel's previous picture")
-        self._open = gr.UploadButton("Open a saved sheet", size="md", elem_id="open-sheet")
+                self._photos = panel("", "photos.js", elem_id="photos")
+                self._board = panel(render("sheet_welcome", trouble=None), elem_id="sheet")
+                self._editor = panel(editor_html(), "editor.js", elem_id="editor")
+                styles = render("style", offer=models.offer, tables=TABLES, cookware=COOKWARE)
+                self._style = panel(styles, "style.js", elem_id="styler")
 
     def listen(self, page: gr.Blocks) -> None:
+        form = self.form
+        form.listen()
         # The browser makes its own token, so that the first click need not wait for the server to give one.
         page.load(None, self._token, self._token, js=static("token.js")).then(
-            self._restore, self._token, [self._board, self._pasted, self._painter], **PAGE_EVENT
-        )
-        self._check.click(self._read, self._pasted, [self._corrected, self._remark], **PAGE_EVENT)
-        # A correction belongs to the text that it was read from.
-        self._pasted.change(None, None, self._corrected, js="() => ({__type__: 'update', value: '', visible: false})")
-        self.start_after(self._examples.click(self._example, None, self.texts, **PAGE_EVENT))
-        self._go.click(**self._starting())
-        working = {"outputs": self._board, "trigger_mode": "multiple", "concurrency_limit": 16, **PAGE_EVENT}
-        gr.on([self._board.click, self._editor.click], self._act, [self._token, self._painter], **working)
-        self._open.upload(self._open_saved, [self._token, self._open], **working)
+            self._restore, self._token, [self._board, self._latest_recipe, *form.options], **PAGE_EVENT
+        ).then(None, [form.pasted, self._latest_recipe], form.pasted, js="(typed, latest) => typed || latest")
+        self.start_after(form.examples.click(form.with_example, None, form.texts, **PAGE_EVENT))
+        form.go.click(**self._starting())
+        everything = [self._board, *form.texts, *form.options]
+        asking = [each.click for each in (self._board, self._editor, self._style, self._photos)]
+        gr.on(asking, self._act, self._token, everything, **WORKING)
+        form.open.upload(self._open_saved, [self._token, form.open], everything, **WORKING)
+        self._photos.submit(self._place_photos, self._token, self._photos, **WORKING)
         self._board.download(self._export, self._token, self._download, **PAGE_EVENT).success(
             None, self._download, js=static("download.js")
         )
 
-    def filled_with(self, recipe: str) -> tuple[str, gr.Textbox]:
-        """New values for ``texts``."""
-        return recipe, gr.Textbox("", visible=False)
-
     def start_after(self, event: Any) -> None:
+        """Illustrate the recipe that ``event`` puts in the form."""
         event.success(**self._starting())
 
     def _starting(self) -> dict[str, Any]:
+        inputs = {self._token, *self.form.texts, *self.form.options}
         return {
             "fn": self._start,
-            "inputs": [self._token, *self.texts, self._painter, self._seed, self._step_by_step],
-            "outputs": [self._board, self._remark],
-            "trigger_mode": "multiple",
-            "concurrency_id": "illustrate",
-            **PAGE_EVENT,
+            "inputs": inputs,
+            "outputs": [self._board, self.form.remark, *self.form.texts],
+            **WORKING,
         }
 
-    def _restore(self, token: str) -> tuple[Any, Any, Any]:
-        shelf = self._storage.shelf(token)
+    def _shelf(self, token: str, request: gr.Request) -> Shelf:
+        try:
+            return self._storage.shelf(token, request.username)
+        except InputError as error:
+            raise gr.Error(str(error), print_exception=False) from error
+
+    def _restore(self, token: str, request: gr.Request) -> Values:
+        shelf = self._shelf(token, request)
         if (sheet := next(shelf.sheets(), None)) is None:
-            return gr.skip(), gr.skip(), gr.skip()
-        painter = sheet.settings.painter if sheet.settings.painter in self._models.offer.painters else gr.skip()
-        return board(shelf), sheet.recipe.to_text(), painter
+            return {self._latest_recipe: ""}
+        shown = {self._board: board(shelf, self._models.offer), self._latest_recipe: sheet.recipe.to_text()}
+        return shown | self.form.with_options_of(sheet)
 
-    def _example(self, event: gr.EventData) -> tuple[str, gr.Textbox]:
-        return self.filled_with((EXAMPLES / RECIPE_EXAMPLES[event.name]).read_text(encoding="utf-8"))
-
-    def _read(self, pasted: str | None) -> tuple[Any, str]:
+    def _start(self, values: Values, request: gr.Request) -> Iterator[Values]:
+        shelf, form = self._shelf(values[self._token], request), self.form
         try:
-            recipe = parse_recipe(pasted or "")
+            recipe = form.recipe(values)
+            if recipe.doubt:
+                yield form.for_checking(recipe)
+                return
+            draft = shelf.place(Draft(shelf.folder, recipe, form.settings(values)), same_request)
         except InputError as error:
-            return gr.skip(), notice(error)
-        counts = f"Ingredients: {len(recipe.ingredients)}. Steps: {len(recipe.steps)}."
-        return gr.Textbox(recipe.to_text(), visible=True), notice(counts, "info")
-
-    def _start(
-        self,
-        token: str,
-        pasted: str | None,
-        corrected: str | None,
-        painter: str,
-        seed: int | None,
-        step_by_step: bool,
-        request: gr.Request,
-    ) -> Iterator[tuple[Any, str]]:
-        try:
-            shelf, offer = self._storage.shelf(token), self._models.offer
-            settings = Settings(offer.writer, offer.painter(painter), seed or 0, step_by_step)
-            sheet = Sheet(shelf.new_folder(), parse_recipe((corrected or "").strip() or pasted or ""), settings)
-        except InputError as error:
-            yield gr.skip(), notice(error)
+            yield {form.remark: notice(error)}
             return
-        sheet.save()
-        for html in self._workbench.run(shelf, Action("continue", sheet.folder.name), painter, request.session_hash):
-            yield html, ""
+        yield from self._showing(self._workbench.begin(shelf, draft, request.session_hash), {form.remark: ""})
 
-    def _act(self, token: str, painter: str, event: gr.EventData, request: gr.Request) -> Iterator[str]:
+    def _act(self, token: str, event: gr.EventData, request: gr.Request) -> Iterator[Values]:
+        shelf = self._shelf(token, request)
         try:
-            shelf, action = self._storage.shelf(token), Action.from_page(event.detail)
+            action = Action.from_page(event.detail)
+        except InputError as error:
+            raise gr.Error(str(error), print_exception=False) from error
+        form = self.form.with_style(action.painter, action.look)
+        if action.action == "show":
+            with suppress(InputError):  # The workbench reports it.
+                form = self._form_for(shelf.open(action.sheet))
+        yield from self._showing(self._workbench.run(shelf, action, request.session_hash), form)
+
+    def _open_saved(self, token: str, file: str, request: gr.Request) -> Iterator[Values]:
+        shelf = self._shelf(token, request)
+        try:
+            sheet = start(shelf.place(read_saved(file, shelf.folder), same_contents), same=same_contents)
+        except InputError as error:
+            yield {self._board: board(shelf, self._models.offer, trouble=Trouble(str(error)))}
+            return
+        boards = self._workbench.run(shelf, Action("show", sheet.folder.name), request.session_hash)
+        yield from self._showing(boards, self._form_for(sheet))
+
+    def _form_for(self, sheet: Sheet) -> Values:
+        return self.form.with_text(sheet.recipe.to_text()) | self.form.with_options_of(sheet)
+
+    def _showing(self, boards: Iterator[str], form: Values) -> Iterator[Values]:
+        """The form changes with the first board only, so that the visitor can type in it while the sheet is drawn."""
+        for html in boards:
+            yield {self._board: html} | form
+            form = {}
+        # Gradio sends the last value again at the end, which must not replace what a later request has shown.
+        yield {self._board: gr.skip()}
+
+    def _place_photos(self, token: str, event: gr.EventData, request: gr.Request) -> Iterator[str]:
+        shelf = self._shelf(token, request)
+        if event.photos:
+            yield notice("Finding each photo's step…", "working")
+        try:
+            photos = [self._storage.upload(str(path)) for path in event.photos]
+            yield proposal(self._models, shelf.open(str(event.sheet)), photos) if photos else ""
         except InputError as error:
             yield notice(error)
-            return
-        yield from self._workbench.run(shelf, action, painter, request.session_hash)
 
-    def _open_saved(self, token: str, file: str, request: gr.Request) -> Iterator[str]:
-        shelf = self._storage.shelf(token)
-        try:
-            sheet = unpack(file, shelf.new_folder())
-        except InputError as error:
-            yield board(shelf, error=error)
-            return
-        yield from self._workbench.run(shelf, Action("show", sheet.folder.name), None, request.session_hash)
-
-    def _export(self, token: str, event: gr.EventData) -> dict[str, str]:
+    def _export(self, token: str, event: gr.EventData, request: gr.Request) -> dict[str, str]:
         """The file travels inside the reply, so it never has an address that another visitor could ask for."""
         try:
-            name, content = export_as_one_file(self._storage.shelf(token).open(event.sheet), str(event.format))
+            name, content = export_as_one_file(self._shelf(token, request).open(event.sheet), str(event.format))
         except InputError as error:
-            raise gr.Error("That sheet has been deleted, or has expired.", print_exception=False) from error
+            raise gr.Error(str(error), print_exception=False) from error
         return {"name": name, "base64": base64.b64encode(content).decode()}

@@ -1,25 +1,28 @@
-"""The offered models: loaded once, and used by one visitor at a time for one unit of work."""
+"""The offered models. Each is loaded once, and visitors take turns: one plan, caption or picture at a time."""
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from threading import Lock, Thread
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from huggingface_hub import try_to_load_from_cache
 from PIL import Image
 
 from demo.offer import Offer
 from engine.checkpoint import CONFIG
-from engine.errors import InputError
+from engine.errors import InputError, ModelError
 from engine.files import read_json
 from engine.planning.result import Plan
 from engine.recipes.illustrator import Illustrator
-from engine.recipes.painters import DownloadNeeded, Painter, Scene, load_painter
+from engine.recipes.painters import TOKENS, DownloadNeeded, Painter, Scene, load_painter, painter_folder
 from engine.recipes.recipe import Recipe
 from engine.recipes.states.ledger import StepState
+lazy from engine.recipes.matching import PhotoPlacer
 
 if TYPE_CHECKING:
     from engine.api import Planner
@@ -30,6 +33,14 @@ FIRST_DOWNLOADS = {
     "HuggingFaceTB/SmolLM2-135M-Instruct": "SmolLM2-135M, 0.3 GB",
     "HuggingFaceTB/SmolLM2-135M": "SmolLM2-135M, 0.3 GB",
 }
+
+
+class Cancelled(Exception):
+    """The visitor no longer wants this work. Raised inside a change to a sheet, it leaves the sheet as it was."""
+
+
+class PainterFailed(ModelError):
+    """A painter cannot be downloaded or loaded."""
 
 
 class Loaders:
@@ -52,6 +63,9 @@ class Loaders:
         painter.load()
         return painter
 
+    def photo_placer(self) -> PhotoPlacer:
+        return PhotoPlacer(painter_folder(TOKENS))
+
 
 class Models:
     def __init__(self, offer: Offer, loaders: Loaders | None = None) -> None:
@@ -63,12 +77,19 @@ class Models:
         self._lock, self._next_in_line = Lock(), Lock()
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
-        """Loading and tokenizers are not thread-safe. The second lock stops a long job from jumping the queue."""
-        with self._next_in_line:
+    def turn(self, is_cancelled: Callable[[], bool] = bool) -> Iterator[None]:
+        """Exclusive use of the models, whose loading and tokenizers are not thread-safe.
+
+        Raises Cancelled before the work, or after it, if ``is_cancelled()``.
+        """
+        with self._next_in_line:  # Without this, a long job could take the lock again before a waiting one wakes.
             self._lock.acquire()
         try:
+            if is_cancelled():
+                raise Cancelled
             yield
+            if is_cancelled():
+                raise Cancelled
         finally:
             self._lock.release()
 
@@ -85,13 +106,20 @@ class Models:
         with self.turn():
             return self._planner(planner).tasks()
 
-    def illustrator(self, painter: str | None = None, allow_download: bool = False) -> Illustrator:
+    def illustrator(
+        self, painter: str | None = None, allow_download: bool = False, is_cancelled: Callable[[], bool] = bool
+    ) -> Illustrator:
         """It loads nothing until it is used, and takes a turn for each caption and each picture."""
-        name = self.offer.painter(painter)
+        name, turn = self.offer.painter(painter), partial(self.turn, is_cancelled)
         return Illustrator(
-            _SharedWriter(self.offer.writer, self, self._writer),
-            _SharedPainter(name, self, lambda: self._painter(name, allow_download)),
+            _SharedWriter(self.offer.writer, turn, self._writer),
+            _SharedPainter(name, turn, lambda: self._painter(name, allow_download)),
         )
+
+    def match(self, recipe: Recipe, photos: Sequence[Image.Image]) -> np.ndarray:
+        """[steps, photos]: how well each photo fits each step."""
+        with self.turn():
+            return self._once("photo matcher", TOKENS, self._loaders.photo_placer).match(recipe, photos)
 
     def _warm(self) -> None:
         for load in (lambda: self._planner(None), self._writer, lambda: self._painter(self.offer.painter(None), False)):
@@ -113,11 +141,16 @@ class Models:
         )
 
     def _painter(self, name: str, allow_download: bool) -> Painter:
-        return self._once("painter", name, lambda: self._loaders.painter(name, allow_download))
+        try:
+            return self._once("painter", name, lambda: self._loaders.painter(name, allow_download))
+        except DownloadNeeded:
+            raise
+        except InputError as error:
+            raise PainterFailed(str(error)) from error
 
     def _once(self, role: str, name: str, load: Callable[[], Any]) -> Any:
         if (role, name) not in self._loaded:
-            download = first_download(self.offer.checkpoints()[role, name])
+            download = first_download(self.offer.checkpoints().get((role, name)))
             self.status = f"Downloading {download}. This happens once." if download else f"Loading the {role}…"
             try:
                 self._loaded[role, name] = load()
@@ -138,32 +171,28 @@ def first_download(checkpoint: Path | None) -> str | None:
 @dataclass
 class _SharedWriter:
     name: str
-    models: Models
+    turn: Callable[[], AbstractContextManager[None]]
     loaded: Callable[[], Writer]
 
     def write(self, recipe: Recipe, done: Sequence[str] = ()) -> Iterator[StepState]:
-        with self.models.turn():
+        with self.turn():
             states = self.loaded().write(recipe, done)
         for _ in recipe.steps[len(done) :]:
-            with self.models.turn():
+            with self.turn():
                 state = next(states)
             yield state
-
-    def caption(self, recipe: Recipe, done: Sequence[str], changes: str) -> str:
-        with self.models.turn():
-            return self.loaded().caption(recipe, done, changes)
 
 
 @dataclass
 class _SharedPainter:
     name: str
-    models: Models
+    turn: Callable[[], AbstractContextManager[None]]
     loaded: Callable[[], Painter]
 
     def load(self) -> None:
-        with self.models.turn():
+        with self.turn():
             self.loaded()
 
     def paint(self, caption: str, previous: Image.Image | None, seed: int, scene: Scene | None = None) -> Image.Image:
-        with self.models.turn():
+        with self.turn():
             return self.loaded().paint(caption, previous, seed, scene)

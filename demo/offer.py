@@ -4,11 +4,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
+from urllib.parse import urlsplit
 
 from engine.checkpoint import CONFIG, read_config, shipped
 from engine.errors import InputError
-from engine.recipes.painters import BUILTIN, LARGE, PRESETS, SHIPPED, painter_folder
-from engine.recipes.painters.presets import has_large_gpu
+from engine.recipes.painters import BUILTIN, LARGE, PRESETS, SHIPPED, painter_source
+from engine.recipes.painters.presets import find_preset, has_large_gpu, is_downloaded
+from engine.recipes.sheet import Sheet
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,9 @@ class Offer:
             read_config(folder, "planner")
             name = folder.resolve().name
             named[f"{name} ({number})" if name in (*named, BUILTIN) else name] = folder
-        every_painter = list(dict.fromkeys([*painters, *([LARGE] if has_large_gpu() else []), *SHIPPED, *PRESETS]))
+        every_painter = list(
+            dict.fromkeys([*painters, *([LARGE] if has_large_gpu() else []), *SHIPPED, "sd-turbo", *PRESETS])
+        )
         return cls(named | {BUILTIN: shipped("planner")}, writer or BUILTIN, endpoint, every_painter)
 
     def planner(self, name: str | None) -> str:
@@ -44,16 +48,57 @@ class Offer:
     def painter(self, name: str | None) -> str:
         return _offered("painter", name, self.painters)
 
+    def painter_for(self, sheet: Sheet) -> str:
+        """A sheet goes on with the painter that drew it, if that one is offered."""
+        return self.painter(sheet.settings.painter if sheet.settings.painter in self.painters else None)
+
+    @property
+    def fallback_painter(self) -> str:
+        """The painter that needs no download."""
+        return SHIPPED[0]
+
+    @property
+    def photo_painter(self) -> str:
+        return next(name for name in self.painters if name in PRESETS)
+
+    def main_painters(self) -> list[str]:
+        """The few that the form shows. The rest are under its options."""
+        return list(dict.fromkeys([self.painter(None), self.fallback_painter, self.photo_painter]))
+
+    def painter_labels(self) -> dict[str, str]:
+        return {name: self.painter_label(name) for name in [*self.main_painters(), *self.painters]}
+
+    def painter_label(self, name: str) -> str:
+        if name == self.fallback_painter:
+            return "Rendered illustrations (no download)"
+        if name != self.photo_painter:
+            return name
+        preset = PRESETS[name]
+        return f"AI photographs ({'ready' if is_downloaded(preset.hub_name) else f'{preset.gigabytes:g} GB download'})"
+
+    def download_terms(self, painter: str) -> str:
+        if preset := find_preset(painter):
+            cost = f"a download of {preset.gigabytes:g} GB (licence: {preset.licence})"
+            return f"These pictures need {preset.hub_name}, {cost}."
+        return f"These pictures need {painter}, a download of probably several GB. Hugging Face gives its licence."
+
+    def what_is_sent(self) -> list[str]:
+        """A sentence for each server that visitors' recipes go to."""
+        return [f"Your recipe is sent to {_host(self.endpoint)}, which writes the captions."] if self.endpoint else []
+
     def checkpoints(self) -> dict[tuple[str, str], Path | None]:
         """Every model by its role and name, with its folder if it is a Statewise checkpoint."""
-        folders: dict[tuple[str, str], Path] = {("planner", name): folder for name, folder in self.planners.items()}
-        folders["writer", self.writer] = shipped("illustrator") if self.writer == BUILTIN else Path(self.writer)
-        for name in self.painters:
-            folders["painter", name] = painter_folder(name)
+        writer = shipped("illustrator") if self.writer == BUILTIN else Path(self.writer)
         return {
-            (role, name): folder if name not in PRESETS and (folder / CONFIG).is_file() else None
-            for (role, name), folder in folders.items()
+            **{("planner", name): folder for name, folder in self.planners.items()},
+            ("writer", self.writer): writer if (writer / CONFIG).is_file() else None,
+            **{("painter", name): painter_source(name).checkpoint for name in self.painters},
         }
+
+
+def _host(endpoint: str) -> str:
+    """Without any user name, password or key that the address has."""
+    return urlsplit(endpoint).netloc.rpartition("@")[2]
 
 
 def _offered(role: str, name: str | None, names: Collection[str]) -> str:

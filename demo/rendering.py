@@ -11,12 +11,13 @@ from engine.recipes.export import data_uri
 
 HERE = Path(__file__).parent
 EXAMPLES = HERE / "examples"
-# For every handler of the page: it is no endpoint, and it shows its own progress.
+# Options for every handler of the page: it is not listed as an endpoint, and it shows its own progress.
 PAGE_EVENT: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden"}
 
 _templates = Environment(
     loader=FileSystemLoader(HERE / "templates"), autoescape=True, undefined=StrictUndefined, trim_blocks=True
 )
+_templates.globals["zip"] = zip
 _templates.filters["data_uri"] = partial(data_uri, max_side=384)
 _templates.filters["percent"] = lambda chance: "<1%" if chance < 0.005 else f"{chance:.0%}"
 
@@ -34,5 +35,5 @@ def static(name: str) -> str:
 
 
 def panel(html: str = "", script: str = "actions.js", **options: Any) -> gr.HTML:
-    """Our own HTML. By default, a button with ``data-action`` sends its data as a click event."""
+    """Our own HTML. With the default script, a button with ``data-event`` sends its data as that event."""
     return gr.HTML(html, apply_default_css=False, elem_classes="sw", js_on_load=static(script), **options)

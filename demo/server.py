@@ -12,6 +12,7 @@ from demo.illustrate_tab import IllustrateTab
 from demo.models import Models
 from demo.models_tab import models_tab
 from demo.plan_tab import PlanTab
+from demo.recipe_form import Values
 from demo.rendering import EXAMPLES, HERE, PAGE_EVENT, notice, panel, render, static
 from demo.storage import Storage
 from demo.theme import THEME
@@ -21,15 +22,15 @@ MAX_UPLOAD = "2gb"
 MAX_WAITING = 100
 # Models take turns by themselves. This only bounds the threads that wait for one.
 REQUESTS_PER_HANDLER = 4
-# Gradio sends this secret to every browser, so it hides nothing. It is fixed so that tokens outlive a restart.
+# Gradio sends this "secret" to every browser, so it protects nothing. It is fixed so that tokens outlive a restart.
 STORAGE_KEY = "statewise-visitor"
 
 
-def build(models: Models, storage: Storage) -> gr.Blocks:
+def build(models: Models, storage: Storage, signed_in: bool = False) -> gr.Blocks:
     with gr.Blocks(title="Statewise", analytics_enabled=False, fill_width=True) as page:
         # Inside a tab, it would still be empty when the page's load event reads it.
         token = gr.BrowserState(None, storage_key=STORAGE_KEY, secret=STORAGE_KEY)
-        panel(render("masthead"))
+        panel(render("masthead", signed_in=signed_in), "page.js", elem_id="masthead")
         status = panel(elem_id="status")
         with gr.Tabs(elem_id="jobs") as tabs:
             with gr.Tab("Plan", id="plan"):
@@ -41,10 +42,10 @@ def build(models: Models, storage: Storage) -> gr.Blocks:
         planning.listen(page)
         illustrating.listen(page)
 
-        def hand_over(event: gr.EventData) -> tuple[gr.Tabs, str, gr.Textbox]:
-            return gr.Tabs(selected="illustrate"), *illustrating.filled_with(str(event.recipe))
+        def hand_over(event: gr.EventData) -> Values:
+            return {tabs: gr.Tabs(selected="illustrate")} | illustrating.form.with_text(str(event.recipe))
 
-        handed = planning.result.submit(hand_over, None, [tabs, *illustrating.texts], **PAGE_EVENT)
+        handed = planning.result.submit(hand_over, None, [tabs, *illustrating.form.texts], **PAGE_EVENT)
         illustrating.start_after(handed)
 
         def show_status() -> tuple[str, gr.Timer]:
@@ -62,7 +63,7 @@ def launch(models: Models, storage: Storage, port: int | None = None, password: 
     if port is not None and not 0 < port < 65536:
         raise InputError(f"A port is a number from 1 to 65535, not {port}.")
     os.environ["GRADIO_TEMP_DIR"] = str(storage.uploads)
-    page = build(models, storage)
+    page = build(models, storage, signed_in=bool(password))
 
     def admits(_: str, given: str) -> bool:
         return hmac.compare_digest(given.encode(), str(password).encode())
@@ -73,7 +74,7 @@ def launch(models: Models, storage: Storage, port: int | None = None, password: 
             server_port=port,
             share=False,
             auth=admits if password else None,
-            auth_message="Enter any user name, and the password.",
+            auth_message=render("sign_in"),
             app_kwargs={"dependencies": [Depends(uploads_only(storage))]},
             allowed_paths=[str(EXAMPLES)],
             max_file_size=MAX_UPLOAD,
@@ -84,7 +85,7 @@ def launch(models: Models, storage: Storage, port: int | None = None, password: 
             theme=THEME,
             head=f"<style>{static('page.css')}{static('plan.css')}{static('sheet.css')}</style>",
             favicon_path=HERE / "static" / "icon.svg",
-            footer_links=["api", "settings"],
+            footer_links=["api"],
             quiet=True,
             prevent_thread_lock=True,
         )

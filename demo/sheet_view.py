@@ -1,20 +1,26 @@
-"""A visitor's latest sheet as HTML: its cards, the ledger under each, and the grid of the whole recipe."""
+"""A visitor's sheet as HTML: its cards, the ledger under each, the grid of the whole recipe, and the shelf."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from demo.offer import Offer
 from demo.rendering import render
 from demo.storage import Shelf
+from engine.errors import InputError
 from engine.media import read_frames
-from engine.recipes import editing
 from engine.recipes.export import data_uri
-from engine.recipes.sheet import Sheet, SheetStep, history
+from engine.recipes.sheet import INDEX, Sheet, SheetStep, history
+from engine.recipes.sheet.panels import draft_warning, named_steps, panels
 from engine.recipes.states.corrections import change_lines
 from engine.recipes.states.ledger import Entity
+from engine.recipes.states.lexicon import DONENESS, FORMS, VESSELS
+from engine.recipes.states.notation import DISCARDED
 
-PICTURE_SIDE = 512
+PICTURE_SIDE, COVER_SIDE = 640, 128
+"""Pixels: twice the size on the page, for dense screens."""
 
 
 @dataclass(frozen=True)
@@ -26,34 +32,88 @@ class Progress:
 
 
 @dataclass(frozen=True)
+class Trouble:
+    """Why a request could not be carried out."""
+
+    text: str
+    of_painter: bool = False
+    """Another painter might succeed."""
+    with_download: Any = None
+    """The Action to repeat if the visitor agrees to download the painter."""
+
+
+@dataclass(frozen=True)
 class Entry:
     entity: Entity
     changed: bool
     parts: list[str]
 
 
+@dataclass(frozen=True)
+class Cover:
+    """A sheet on the shelf."""
+
+    name: str
+    title: str
+    used: datetime
+    picture: str | None
+
+
 def board(
-    shelf: Shelf, progress: Progress | None = None, error: object = None, consent: dict[str, Any] | None = None
+    shelf: Shelf,
+    offer: Offer,
+    name: str | None = None,
+    *,
+    progress: Progress | None = None,
+    trouble: Trouble | None = None,
+    unsaved: Sheet | None = None,
 ) -> str:
-    """``consent`` is the request to repeat if the visitor agrees to the download that ``error`` describes."""
-    sheets = shelf.sheets()
-    if (sheet := next(sheets, None)) is None:
-        return render("sheet_welcome", error=error)
+    """The sheet called ``name``. If the shelf has none, the ``unsaved`` one, or else the latest."""
+    try:
+        sheet: Sheet | None = shelf.open(name or "")
+    except InputError:
+        sheet = unsaved or next(shelf.sheets(), None)
+    if sheet is None:
+        return render("sheet_welcome", trouble=trouble)
     earlier = [(), *(step.entities for step in sheet.steps)]
+    indexes = (shelf.folder / other / INDEX for other in shelf.names() if other != sheet.folder.name)
     return render(
         "sheet",
         sheet=sheet,
+        offer=offer,
+        panels=panels(sheet),
         progress=progress,
-        error=error,
-        consent=consent,
+        trouble=trouble,
         ledgers=[ledger(step, before) for step, before in zip(sheet.steps, earlier, strict=False)],
         grid={} if progress else grid(sheet),
-        others=[] if progress else list(sheets),
-        marked=editing.marked(sheet),
+        covers=list(filter(None, (_cover(index, index.stat().st_mtime) for index in indexes))),
+        warning=draft_warning(sheet),
+        doubtful=[number for number, step in enumerate(sheet.steps, 1) if step.doubts and not step.edited],
         can_undo=history.can_undo(sheet),
-        change_lines=change_lines,
+        asdict=asdict,
+        for_editor=for_editor,
+        named_steps=named_steps,
         picture=lambda file: _picture(file, file.stat().st_mtime_ns),
     )
+
+
+def editor_html() -> str:
+    """The Edit dialog, with the places and states that an author can choose from."""
+    states = {"Form": FORMS, "Cooking": DONENESS}
+    return render("editor", vessels=sorted(vessel.name for vessel in VESSELS), states=states, discarded=DISCARDED)
+
+
+def for_editor(step: SheetStep) -> dict[str, Any]:
+    """What the Edit dialog shows."""
+    foods = [{"name": e.name, "state": e.state, "location": e.location, "part_of": e.part_of} for e in step.entities]
+    return {
+        "text": step.text,
+        "caption": step.caption,
+        "changes": change_lines(step.note),
+        "vessel": step.vessel,
+        "foods": foods,
+        "ownPhoto": step.own_photo,
+    }
 
 
 def ledger(step: SheetStep, before: tuple[Entity, ...]) -> dict[str, list[Entry]]:
@@ -68,7 +128,7 @@ def ledger(step: SheetStep, before: tuple[Entity, ...]) -> dict[str, list[Entry]
 
 
 def grid(sheet: Sheet) -> dict[str, list[Entry | None]]:
-    """Each food at each step. Of two portions, it shows the one that changed."""
+    """Each food at each step. Of two portions of one food, it shows the one that changed."""
     rows: dict[str, list[Entry | None]] = {}
     before: tuple[Entity, ...] = ()
     for index, step in enumerate(sheet.steps):
@@ -81,7 +141,19 @@ def grid(sheet: Sheet) -> dict[str, list[Entry | None]]:
     return rows
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=256)
 def _picture(file: Path, modified: int) -> str:
-    """Inline, so that no picture has an address that another visitor could ask for."""
+    """Pictures are sent inside the HTML, so none has an address that another visitor could ask for."""
     return data_uri(read_frames(file, [0])[0], PICTURE_SIDE)
+
+
+@lru_cache(maxsize=1024)
+def _cover(index: Path, modified: float) -> Cover | None:
+    """None if the sheet is damaged."""
+    try:
+        sheet = Sheet.open(index.parent)
+        last = next((panel.picture() for panel in reversed(panels(sheet)) if panel.shows_food), None)
+    except InputError:
+        return None
+    used = datetime.fromtimestamp(modified, UTC).astimezone()
+    return Cover(sheet.folder.name, sheet.title, used, data_uri(last, COVER_SIDE) if last else None)

@@ -1,4 +1,4 @@
-"""Where visitors' sheets and uploads are kept, and for how long."""
+"""Where visitors' sheets and uploads are kept. Uploads expire; a sheet stays until its owner deletes it."""
 
 import hashlib
 import os
@@ -8,17 +8,20 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 from tempfile import mkdtemp
 from threading import Thread
 
 from engine.errors import InputError
-from engine.recipes.sheet import INDEX, Sheet
+from engine.files import locked
+from engine.recipes.sheet import INDEX, Sheet, holds_sheet
+from engine.recipes.sheet.starting import SameSheet
+from engine.recipes.sheet.transaction import Draft
 
 UPLOAD_HOURS = 6
-SHEET_DAYS = 30
-SHEETS_PER_VISITOR = 20
+SHEETS_PER_VISITOR = 100
 SWEEP_SECONDS = 600
 
 
@@ -36,24 +39,34 @@ class Shelf:
     def sheets(self) -> Iterator[Sheet]:
         for name in self.names():
             with suppress(InputError):  # One damaged sheet must not hide the others.
-                yield self.open(name)
+                yield Sheet.open(self.folder / name)
 
     def open(self, name: str) -> Sheet:
         if name not in self.names():
-            raise InputError("That sheet has been deleted, or has expired.")
+            raise InputError("That sheet has been deleted.")
         return Sheet.open(self.folder / name)
 
-    def new_folder(self) -> Path:
-        return self.folder / secrets.token_hex(8)
+    def place(self, draft: Draft, same: SameSheet) -> Draft:
+        """The draft, given the folder of the ``same`` sheet if the shelf has it, or else a free folder.
+
+        A free folder is named after the draft, so that the two requests of a double click make one sheet.
+        """
+        sheets = list(self.sheets())
+        if found := next((sheet for sheet in sheets if same(sheet, draft)), None):
+            return replace(draft, folder=found.folder)
+        if len(sheets) >= SHEETS_PER_VISITOR:
+            raise InputError(f"You have {len(sheets)} sheets, which is the limit. Save and delete one to make room.")
+        folders = (self.folder / _digest(f"{draft.recipe} {draft.settings} {number}")[:16] for number in count())
+        return replace(draft, folder=next(folder for folder in folders if _suits(folder, draft, same)))
 
     def bring_forward(self, name: str) -> None:
-        """Make it the sheet that a refresh shows, and the last to expire."""
+        """Make it the sheet that a reload shows."""
         (self.open(name).folder / INDEX).touch()
-        for oldest in self.names()[SHEETS_PER_VISITOR:]:
-            self.delete(oldest)
 
     def delete(self, name: str) -> None:
         if name in self.names():
+            with locked(self.folder / name):
+                (self.folder / name / INDEX).unlink()
             shutil.rmtree(self.folder / name)
 
 
@@ -63,11 +76,14 @@ class Storage:
         for private in (self.uploads, self._sheets):
             private.mkdir(mode=0o700, parents=True, exist_ok=True)
 
-    def shelf(self, token: object) -> Shelf:
-        """The token is the only key, and is not itself kept on the server."""
+    def shelf(self, token: object, user: str | None = None) -> Shelf:
+        """The key is the browser's token and, behind a password, the user's name. Neither is kept on the server."""
         if not (isinstance(token, str) and re.fullmatch(r"[0-9a-f]{64}", token)):
-            raise InputError("The page has not finished loading. Wait a moment, or refresh it.")
-        return Shelf(self._sheets / hashlib.sha256(token.encode()).hexdigest())
+            raise InputError("The page has not finished loading. Wait a moment, or reload it.")
+        folder = self._sheets / _digest(f"{token} {(user or '').casefold()}")
+        with suppress(OSError):  # The first release keyed a shelf by the token alone. Its next visitor inherits it.
+            (self._sheets / _digest(token)).rename(folder)
+        return Shelf(folder)
 
     def is_upload(self, path: str) -> bool:
         return "\0" not in path and os.path.isabs(path) and Path(os.path.realpath(path)).is_relative_to(self.uploads)
@@ -84,12 +100,11 @@ class Storage:
         return file
 
     def expire(self) -> None:
-        """By the times on disk, so that what a killed process left behind goes too."""
-        _remove_older(list(self.uploads.iterdir()), UPLOAD_HOURS * 3600)
-        _remove_older(list(self._sheets.glob("*/*")), SHEET_DAYS * 86400)
-        for shelf in self._sheets.iterdir():
-            with suppress(OSError):  # It is not empty.
-                shelf.rmdir()
+        """Delete old uploads. Their age is read from the disk, so those of an earlier process go too."""
+        for entry in list(self.uploads.iterdir()):
+            with suppress(OSError):  # A request may be moving it.
+                if time.time() - max(map(os.path.getmtime, [entry, *entry.glob("*")])) > UPLOAD_HOURS * 3600:
+                    shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
 
     def keep_expiring(self) -> None:
         def sweep() -> None:
@@ -101,8 +116,13 @@ class Storage:
         Thread(target=sweep, daemon=True).start()
 
 
-def _remove_older(entries: list[Path], seconds: float) -> None:
-    for entry in entries:
-        with suppress(OSError):  # A request may be moving it.
-            if time.time() - max(map(os.path.getmtime, [entry, *entry.glob("*")])) > seconds:
-                shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+
+
+def _suits(folder: Path, draft: Draft, same: SameSheet) -> bool:
+    """Whether the folder is free, or another request has just put the same sheet in it."""
+    try:
+        return same(Sheet.open(folder), draft) if holds_sheet(folder) else not any(folder.glob("step-*"))
+    except InputError:
+        return False

@@ -1,124 +1,126 @@
-"""Run what a visitor asks of a sheet, one caption or picture at a time, and show the sheet after each."""
+"""Run a page's requests one caption or picture at a time, and show the sheet after each.
 
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+A correction may arrive while a sheet is being drawn. It goes in between two pictures, and the drawing then carries on.
+"""
+
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from threading import Lock
-from typing import Literal, Self
+from threading import Event, Lock
 from weakref import WeakValueDictionary
 
-from pydantic import TypeAdapter, ValidationError
-
-from demo.models import Models
-from demo.sheet_view import Progress, board
+from demo.actions import Action, Work
+from demo.models import Cancelled, Models, PainterFailed
+from demo.sheet_view import Progress, Trouble, board
 from demo.storage import Shelf, Storage
 from engine.errors import InputError
-from engine.recipes import editing
-from engine.recipes.illustrator import Illustrator
 from engine.recipes.painters import DownloadNeeded
 from engine.recipes.sheet import Sheet
+from engine.recipes.sheet.transaction import Draft
+
+LONG_ACTIONS = ("continue", "onward")
+"""These draw many steps. Any other action goes ahead of them."""
+STOPS_LONG_ACTIONS = ("delete", "restyle", "undo", *LONG_ACTIONS)
 
 
-@dataclass(frozen=True)
-class Action:
-    action: Literal["continue", "cancel", "show", "delete", "redraw", "onward", "lock", "unlock", "photo", "undo"]
-    sheet: str
-    number: int = 0
-    caption: str | None = None
-    changes: str | None = None
-    photo: str = ""
-    interrupts: bool = False
-    """It was asked while the sheet was being drawn, which carries on afterwards."""
-    allow_download: bool = False
+@dataclass(eq=False)
+class _Job:
+    action: Action
+    units: Iterator[Progress]
+    cancelled: Event
 
-    @classmethod
-    def from_page(cls, data: object) -> Self:
-        try:
-            return TypeAdapter(cls).validate_python(data)
-        except ValidationError as error:
-            raise InputError("The page sent a request that cannot be read. Refresh it.") from error
+    @property
+    def is_long(self) -> bool:
+        return self.action.action in LONG_ACTIONS
 
 
 @dataclass(eq=False)
 class _Desk:
-    """A visitor has one job at a time. A newer one takes over between two units of the older."""
+    """One open page's jobs. Its latest request runs them all, so that only one request writes to the page."""
 
     lock: Lock = field(default_factory=Lock)
-    job: object = None
-    session: str | None = None
+    jobs: list[_Job] = field(default_factory=list)
+    latest_request: object = None
+    trouble: Trouble | None = None
+
+    def make_way_for(self, action: Action) -> None:
+        for job in list(self.jobs):
+            superseded = action.action in STOPS_LONG_ACTIONS or action.sheet != job.action.sheet
+            if action.action == "cancel" or (job.is_long and superseded):
+                job.cancelled.set()
+
+    def advance(self) -> Progress | None:
+        """Do one unit of the most urgent job, and say what comes next. None when no job is left."""
+        while self.jobs:
+            job = min(self.jobs, key=lambda job: job.is_long)
+            try:
+                if not job.cancelled.is_set() and (progress := next(job.units, None)):
+                    return progress
+            except Cancelled:
+                pass
+            except Exception as error:
+                self.trouble = _trouble(error, job.action)
+            self.jobs.remove(job)
+        return None
 
 
 class Workbench:
     def __init__(self, models: Models, storage: Storage) -> None:
         self._models, self._storage = models, storage
-        self._desks: WeakValueDictionary[Path, _Desk] = WeakValueDictionary()
+        self._desks: WeakValueDictionary[tuple[Path, str | None], _Desk] = WeakValueDictionary()
 
-    def run(self, shelf: Shelf, action: Action, painter: str | None, session: str | None) -> Iterator[str]:
-        desk = self._desks.setdefault(shelf.folder, _Desk())
-        desk.job, desk.session = (job := self._work(shelf, action, painter)), session
-        shown = None
-        try:
-            while True:
-                # Never held across a yield: Gradio abandons a job whose page has closed.
-                with desk.lock:
-                    progress = next(job, None) if desk.job is job else None
-                if progress is None:
-                    break
-                if progress != shown and desk.job is job:
-                    yield board(shelf, progress=(shown := progress))
-        except DownloadNeeded as error:
-            yield board(shelf, error=error, consent=asdict(action) | {"allow_download": True})
-        except InputError as error:
-            yield board(shelf, error=error)
-        except Exception:
-            yield board(shelf, error="That failed unexpectedly. The terminal that runs Statewise has the details.")
-            raise
-        else:
-            # If a newer job of the same page took over, that one is showing the sheet now.
-            if desk.job is job or desk.session != session:
-                yield board(shelf)
+    def begin(self, shelf: Shelf, draft: Draft, session: str | None) -> Iterator[str]:
+        """The page's HTML as a new sheet is drawn. It is saved once the writer has accepted its recipe."""
+        job = self._job(shelf, Action("continue", draft.folder.name), lambda work: work.begin(draft))
+        return self._run(shelf, [job], session, draft)
 
-    def _work(self, shelf: Shelf, action: Action, painter: str | None) -> Iterator[Progress]:
-        """Before each slow unit, yield what it is."""
-        if action.action == "delete":
-            shelf.delete(action.sheet)
-            return
-        shelf.bring_forward(action.sheet)
-        if action.action in ("cancel", "show"):
-            return
-        sheet, illustrator = shelf.open(action.sheet), self._models.illustrator(painter, action.allow_download)
-        if action.allow_download:
-            yield Progress(f"Downloading {illustrator.painter.name}. The terminal shows how far it has got.")
-            illustrator.painter.load()
-        yield from self._edit(sheet, action, illustrator)
-        if (action.action == "continue" or action.interrupts) and not sheet.finished:
-            yield _next_unit(sheet)
-            for _ in illustrator.finish(sheet):
-                if not sheet.finished:
-                    yield _next_unit(sheet)
+    def run(self, shelf: Shelf, action: Action, session: str | None) -> Iterator[str]:
+        """The page's HTML before each unit of work, and at the end."""
+        actions = [action]
+        if action.action == "restyle" or (action.allow_download and action.action in LONG_ACTIONS):
+            actions += [Action("onward", action.sheet), Action("continue", action.sheet)]
+        return self._run(shelf, [self._job(shelf, each) for each in actions], session)
 
-    def _edit(self, sheet: Sheet, action: Action, illustrator: Illustrator) -> Iterator[Progress]:
-        number, painter, writer = action.number, illustrator.painter, illustrator.writer
-        match action.action:
-            case "redraw":
-                yield Progress(f"Redrawing step {number}…", number)
-                editing.redraw(sheet, number, painter, writer, caption=action.caption, changes=action.changes)
-            case "onward":
-                updates = editing.redraw_onward(sheet, painter, writer)
-                for number in editing.marked(sheet):
-                    for doing in ("Rewriting", "Redrawing"):
-                        yield Progress(f"{doing} step {number}…", number)
-                        next(updates)
-            case "lock" | "unlock":
-                editing.lock(sheet, number, action.action == "lock")
-            case "photo":
-                editing.use_photo(sheet, number, self._storage.upload(action.photo))
-            case "undo":
-                editing.undo(sheet)
+    def _job(self, shelf: Shelf, action: Action, start: Callable[[Work], Iterator[Progress]] | None = None) -> _Job:
+        cancelled = Event()
+        work = Work(self._models, self._storage, shelf, cancelled.is_set)
+        return _Job(action, start(work) if start else work.carry_out(action), cancelled)
+
+    def _run(self, shelf: Shelf, jobs: list[_Job], session: str | None, unsaved: Sheet | None = None) -> Iterator[str]:
+        desk, offer, name = (
+            self._desks.setdefault((shelf.folder, session), _Desk()),
+            self._models.offer,
+            jobs[0].action.sheet,
+        )
+        desk.make_way_for(jobs[0].action)
+        desk.jobs += jobs
+        desk.latest_request, desk.trouble, shown = jobs, None, None
+        while True:
+            with desk.lock:  # Never held across a yield: Gradio abandons a request whose page has closed.
+                progress = desk.advance() if desk.latest_request is jobs else None
+            if desk.latest_request is not jobs:
+                return
+            if progress is None:
+                yield board(shelf, offer, name, trouble=desk.trouble)
+                return
+            if progress != shown:
+                yield board(shelf, offer, name, progress=progress, trouble=desk.trouble, unsaved=unsaved)
+                shown = progress
 
 
-def _next_unit(sheet: Sheet) -> Progress:
-    written, total = len(sheet.steps), len(sheet.recipe.steps)
-    index = next((index for index in range(written) if not sheet.picture_file(index)), written)
-    doing = "Drawing" if index < written else "Describing"
-    return Progress(f"{doing} step {index + 1} of {total}…", index + 1, (index + (index < written) / 2) / total)
+def _trouble(error: Exception, action: Action) -> Trouble:
+    match error:
+        case DownloadNeeded():
+            return Trouble("", of_painter=True, with_download=replace(action, allow_download=True))
+        case PainterFailed():
+            print(error, file=sys.stderr)
+            return Trouble(
+                "The painter could not be downloaded or started. The terminal that runs Statewise has the details.",
+                of_painter=True,
+            )
+        case InputError():
+            return Trouble(str(error))
+    traceback.print_exception(error)
+    return Trouble("That failed unexpectedly. The terminal that runs Statewise has the details.")

@@ -1,21 +1,28 @@
 """The ``python -m engine.illustrate`` command."""
 
 import json as json_format
+import sys
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Annotated, Literal
 
 import tyro
 
 from engine.command import run
 from engine.errors import InputError
 from engine.files import read_text, replacing
-
-if TYPE_CHECKING:
-    from engine.recipes.sheet import Sheet
-    from engine.recipes.sheet.drawing import Update
-    from engine.recipes.writers import Writer
+from engine.recipes.scene.look import COOKWARE, TABLES, Look
+lazy from engine.recipes import editing
+lazy from engine.recipes.export import export
+lazy from engine.recipes.illustrator import Illustrator
+lazy from engine.recipes.painters import Painter, load_painter
+lazy from engine.recipes.parsing import parse_recipe
+lazy from engine.recipes.sheet import Sheet, holds_sheet
+lazy from engine.recipes.sheet.drawing import Update
+lazy from engine.recipes.sheet.panels import draft_warning
+lazy from engine.recipes.sheet.starting import unpack
+lazy from engine.recipes.writers import Writer, load_writer
 
 
 @dataclass(frozen=True)
@@ -27,13 +34,17 @@ class Options:
     out: Path | None = None
     """The folder for sheet.json and the pictures or, with --sheet, for the export."""
     painter: str | None = None
-    """builtin, tokens, tokens:no-caption, sd-turbo, flux2-klein, a checkpoint, or any diffusers pipeline."""
+    """scene, builtin, tokens, a preset, a checkpoint, or any diffusers pipeline. A stored sheet keeps its own."""
     writer: str | None = None
-    """An illustrator checkpoint, or a language model by hub name. Without it, the shipped one."""
+    """A writer checkpoint, or a language model by hub name. Without it, the shipped one."""
     endpoint: str | None = None
     """An OpenAI-compatible address that runs --writer. Its key goes in STATEWISE_API_KEY."""
     seed: int = 0
     """Another seed gives other pictures."""
+    table: Annotated[str | None, tyro.conf.arg(metavar="|".join(TABLES))] = None
+    """The table in the pictures. With --sheet, the pictures are marked to be drawn again."""
+    cookware: Annotated[str | None, tyro.conf.arg(metavar="|".join(COOKWARE))] = None
+    """The colour of the pots, bowls and plates."""
     single_step: bool = False
     """Draw each picture alone, and not from the earlier one of its vessel."""
     allow_download: bool = False
@@ -47,9 +58,11 @@ class Options:
     redraw: int | None = None
     """The step to draw again, from 1."""
     caption: str | None = None
-    """A new caption for that step. Its ledger follows."""
+    """A new caption for that step. Its ledger follows. A step with your own photo keeps it."""
     changes: str | None = None
     """What that step changes, such as "pan: onion (browned)". Its caption follows."""
+    moment: int | None = None
+    """Picture this earlier moment of that step, from 1, in place of its end, which is 0."""
     onward: bool = False
     """Draw again the steps that are marked as depending on a changed one, unless they are locked."""
     photo: tuple[int, Path] | None = None
@@ -68,11 +81,15 @@ def illustrate(options: Options) -> None:
     edits = options.redraw is not None or any(
         (options.onward, options.photo, options.lock, options.unlock, options.undo)
     )
-    if options.redraw is None and (options.caption is not None or options.changes is not None):
-        raise InputError("--caption and --changes need --sheet DIR --redraw N.")
+    if options.redraw is None and (options.caption, options.changes, options.moment) != (None, None, None):
+        raise InputError("--caption, --changes and --moment need --sheet DIR --redraw N.")
     if options.recipe and options.out and not (options.sheet or edits or options.export):
         sheet = _create(options, options.recipe, options.out)
-    elif options.sheet and not options.recipe and (edits or options.export or options.json):
+    elif (
+        options.sheet
+        and not options.recipe
+        and (edits or options.table or options.cookware or options.export or options.json)
+    ):
         if bool(options.export) != bool(options.out):
             raise InputError("With --sheet, --export FORMAT and --out DIR go together.")
         sheet = _edit(options, options.sheet)
@@ -85,33 +102,38 @@ def illustrate(options: Options) -> None:
 
 
 def _create(options: Options, source: Path, out: Path) -> Sheet:
-    from engine.recipes.illustrator import Illustrator
-    from engine.recipes.parsing import parse_recipe
-    from engine.recipes.sheet import Sheet
-    from engine.recipes.sheet.archive import unpack
-
-    def load() -> Illustrator:
+    def load(stored: Sheet | None) -> Illustrator:
+        painter = options.painter or (stored.settings.painter if stored else None)
         return Illustrator.load(
-            options.writer, options.painter, endpoint=options.endpoint, allow_download=options.allow_download
+            options.writer, painter, endpoint=options.endpoint, allow_download=options.allow_download
         )
 
     if source.suffix.lower() == ".zip":
-        sheet = unpack(source, out)
-        _show(options, () if sheet.finished else load().finish(sheet))
+        sheet = unpack(source, out, overwrite=options.overwrite)
+        _show(options, () if sheet.finished else load(sheet).finish(sheet))
         return sheet
-    recipe, in_turn = parse_recipe(read_text(source)), not options.single_step
-    _show(options, load().illustrate(recipe, out, seed=options.seed, step_by_step=in_turn, overwrite=options.overwrite))
+    recipe = parse_recipe(read_text(source))
+    if recipe.doubt:
+        print(f"{recipe.doubt} Check the steps against your recipe.", file=sys.stderr)
+    stored = Sheet.open(out) if holds_sheet(out) and not options.overwrite else None
+    look = _look(options, stored.settings.look if stored else Look())
+    updates = load(stored).illustrate(
+        recipe, out, seed=options.seed, step_by_step=not options.single_step, look=look, overwrite=options.overwrite
+    )
+    _show(options, updates)
     return Sheet.open(out)
 
 
-def _edit(options: Options, folder: Path) -> Sheet:
-    from engine.recipes import editing
-    from engine.recipes.painters import load_painter
-    from engine.recipes.sheet import Sheet
+def _look(options: Options, look: Look) -> Look:
+    return replace(look, table=options.table or look.table, cookware=options.cookware or look.cookware)
 
+
+def _edit(options: Options, folder: Path) -> Sheet:
     sheet = Sheet.open(folder)
     if options.undo:
         editing.undo(sheet)
+    if options.table or options.cookware:
+        editing.restyle(sheet, look=_look(options, sheet.settings.look))
     for numbers, locked in ((options.unlock, False), (options.lock, True)):
         for number in numbers:
             editing.lock(sheet, number, locked)
@@ -119,28 +141,28 @@ def _edit(options: Options, folder: Path) -> Sheet:
         _show(options, [editing.use_photo(sheet, *options.photo)])
     if options.redraw is not None or options.onward:
         painter = load_painter(options.painter or sheet.settings.painter, allow_download=options.allow_download)
-        rewrites = options.onward or options.caption is not None or options.changes is not None
-        writer = _load_writer(options) if rewrites else None
         if options.redraw is not None:
-            caption, changes = options.caption, options.changes
-            _show(options, [editing.redraw(sheet, options.redraw, painter, writer, caption=caption, changes=changes)])
-        if options.onward and writer:
-            _show(options, editing.redraw_onward(sheet, painter, writer))
+            _redraw(options, sheet, options.redraw, painter)
+        if options.onward and sheet.marked:
+            _show(options, editing.redraw_onward(sheet, painter, _load_writer(options)))
     if (marked := editing.marked(sheet)) and not options.json:
-        print(f"Steps that depend on a changed one: {', '.join(map(str, marked))}. Redraw them with --onward.")
+        print(f"Steps that may be out of date: {', '.join(map(str, marked))}. Redraw them with --onward.")
     return sheet
 
 
-def _load_writer(options: Options) -> Writer:
-    """Never the one that a sheet names: someone else's sheet must not start a download."""
-    from engine.recipes.writers import load_writer
+def _redraw(options: Options, sheet: Sheet, number: int, painter: Painter) -> None:
+    if options.moment is None or (options.caption, options.changes) != (None, None):
+        _show(options, [editing.redraw(sheet, number, painter, caption=options.caption, changes=options.changes)])
+    if options.moment is not None:
+        _show(options, [editing.show_moment(sheet, number, painter, options.moment)])
 
+
+def _load_writer(options: Options) -> Writer:
+    """The writer comes from the options and never from the sheet: someone else's sheet must not start a download."""
     return load_writer(options.writer, options.endpoint)
 
 
 def _export(options: Options, sheet: Sheet, format: str, out: Path) -> None:
-    from engine.recipes.export import export
-
     files = {out / name: content for name, content in export(sheet, format).items()}
     for file, content in files.items():
         if file.exists() and not options.overwrite and file.read_bytes() != content:
@@ -150,6 +172,8 @@ def _export(options: Options, sheet: Sheet, format: str, out: Path) -> None:
             scratch.write_bytes(content)
         if not options.json:
             print(file)
+    if format != "zip" and (warning := draft_warning(sheet)):
+        print(f"The export is labelled as unfinished. {warning}", file=sys.stderr)
 
 
 def _show(options: Options, updates: Iterable[Update]) -> None:
@@ -157,7 +181,9 @@ def _show(options: Options, updates: Iterable[Update]) -> None:
         if options.json:
             continue
         if update.kind == "caption":
-            print(f"{update.number}. {update.step.text}\n   {update.caption}", flush=True)
+            moments = [f"Moment {number}: {each.caption}" for number, each in enumerate(update.step.moments, 1)]
+            doubts = [f"Check: {doubt}" for doubt in update.step.doubts]
+            print(f"{update.number}. {update.step.text}", update.caption, *moments, *doubts, sep="\n   ", flush=True)
         else:
             print(f"   {update.path} (painter: {update.step.painter or 'none'})", flush=True)
 

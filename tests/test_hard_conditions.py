@@ -15,7 +15,7 @@ from engine.errors import DiskFull
 from engine.recipes.sheet import Sheet
 from engine.training.loop import fit
 from engine.training.run import Run
-from tests.support.stand_ins import drawn_sheet, pictures_in
+from tests.support.stand_ins import RECIPE, Painter, Writer, drawn_sheet, pictures_in
 from tests.support.toy_training import SCHEDULE, Line
 
 resource = pytest.importorskip("resource")
@@ -50,18 +50,22 @@ def python(*arguments, memory=None, timeout=180, **variables):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("trouble", ["full disk", "killed"])
 def test_a_sheet_resumes_with_nothing_lost(tmp_path, trouble):
     whole, folder = drawn_sheet(tmp_path / "whole"), tmp_path / "broken"
     if trouble == "killed":
         assert python("-c", KILLED_AT_STEP_5, folder).returncode == -9
     else:
-        with pytest.raises(DiskFull, match="no room"), room_for(4000):
-            drawn_sheet(folder)
+        updates = Illustrator(Writer(), Painter()).illustrate(RECIPE, folder)
+        next(update for update in updates if update.number == 3)
+        with pytest.raises(DiskFull, match="no room"), room_for((folder / "sheet.json").stat().st_size + 1000):
+            list(updates)
     assert 2 < len(Sheet.open(folder).steps) < len(whole.steps)
     assert (drawn_sheet(folder).to_dict(), pictures_in(folder)) == (whole.to_dict(), pictures_in(whole.folder))
 
 
+@pytest.mark.slow
 def test_training_resumes_after_a_full_disk(tmp_path, capsys):
     """capsys keeps the progress bar off the disk."""
     assert python("-m", "tests.support.toy_training", tmp_path / "a", "0", "13").returncode == -9
@@ -72,6 +76,8 @@ def test_training_resumes_after_a_full_disk(tmp_path, capsys):
     assert (resumed.steps, resumed.slopes()) == (20 - 12, unbroken.slopes())
 
 
+@pytest.mark.models
+@pytest.mark.slow
 def test_with_cached_models_nothing_asks_the_network(tmp_path):
     Planner.load().plan(PHOTO, PHOTO)
     Illustrator.load()
@@ -88,11 +94,13 @@ list(Illustrator.load().illustrate("Dice an onion.", {str(tmp_path)!r}))
             silent_hub.accept()
 
 
+@pytest.mark.slow
 def test_without_the_models_the_message_says_what_to_fetch(tmp_path):
     done = python("-m", "engine.plan", PHOTO, PHOTO, HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path))
     assert done.returncode == 2 and "hf download google/siglip-base-patch16-224" in done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -117,6 +125,7 @@ def test_a_recipe_past_a_limit_is_refused_in_little_memory(tmp_path, text, cause
     assert done.returncode == 2 and cause in done.stderr
 
 
+@pytest.mark.slow
 def test_a_picture_past_the_limit_is_refused_in_little_memory(tmp_path):
     Image.new("1", (13_000, 13_000)).save(tmp_path / "huge.png")
     script = f"from engine import read_frames; read_frames({str(tmp_path / 'huge.png')!r}, [0])"

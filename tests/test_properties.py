@@ -3,8 +3,8 @@
 import csv
 import io
 import json
-from contextlib import suppress
 
+import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -14,7 +14,7 @@ from engine.data.planning.step_table import AnnotatedVideo, Segment, read_step_t
 from engine.planning.decoding import IMPOSSIBLE, best_paths, log_total
 from engine.recipes.export import export_as_one_file
 from engine.recipes.sheet import Sheet
-from engine.recipes.sheet.archive import unpack
+from engine.recipes.sheet.starting import unpack
 from tests.support.stand_ins import drawn_sheet
 
 quick = settings(max_examples=60, deadline=None, derandomize=True, database=None)
@@ -75,6 +75,7 @@ def test_decoded_plans_are_distinct_in_order_and_never_repeat_when_told_not_to(s
     assert (torch.tensor(scores) - log_total(emissions, transitions)).exp().sum() < 1.001
 
 
+@pytest.mark.slow
 @settings(quick, max_examples=20)
 @given(st.text(), st.lists(st.text(max_size=30), max_size=2))
 def test_any_recipe_survives_saving_and_opening(tmp_path_factory, title, steps):
@@ -84,6 +85,7 @@ def test_any_recipe_survives_saving_and_opening(tmp_path_factory, title, steps):
     assert unpack(folder / "saved.zip", folder / "second").to_dict() == sheet.to_dict()
 
 
+@pytest.mark.slow
 @quick
 @given(st.data(), json_values)
 def test_a_damaged_sheet_is_refused_or_opens_whole(tmp_path_factory, data, value):
@@ -91,6 +93,11 @@ def test_a_damaged_sheet_is_refused_or_opens_whole(tmp_path_factory, data, value
     stored = json.loads(json.dumps(drawn_sheet(folder, "Dice the onion.").to_dict()))
     part = data.draw(st.sampled_from([stored, stored["recipe"], stored["settings"], stored["steps"][0]]))
     part[data.draw(st.sampled_from(sorted(part)))] = value
-    with suppress(InputError):
+    try:
         sheet = Sheet.from_dict(folder, stored)
-        assert Sheet.from_dict(folder, sheet.to_dict()) == sheet
+    except InputError:
+        return
+    assert Sheet.from_dict(folder, sheet.to_dict()) == sheet
+    assert export_as_one_file(sheet, "html")[1].decode().count("<li>") == len(
+        sheet.recipe.ingredients + sheet.recipe.steps
+    )

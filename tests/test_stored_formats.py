@@ -14,6 +14,8 @@ from engine.files import read_json, write_json
 from engine.recipes.painters import load_painter
 from engine.recipes.writers import load_writer
 
+pytestmark = [pytest.mark.models, pytest.mark.slow]
+
 
 @pytest.fixture
 def copy_of(tmp_path):

@@ -6,12 +6,7 @@ element.addEventListener("click", (click) => {
   if (question && !confirm(question)) return;
   if (detail) {
     data.detail = JSON.parse(detail);
-    data.detail.interrupts = Boolean(element.querySelector(".sheet[aria-busy=true]"));
     if (data.detail.action === "cancel") button.textContent = "Stopping…";
   }
   trigger(event, data);
-  // On a phone, an example's result lies below the form.
-  if (data.name && matchMedia("(max-width: 760px)").matches) {
-    element.closest(".workspace").lastElementChild.scrollIntoView({ behavior: "smooth" });
-  }
 });

@@ -14,18 +14,13 @@ from demo.rendering import EXAMPLES
 from engine import parse_recipe
 from engine.recipes.export import export_as_one_file
 from engine.recipes.illustrator import Illustrator
-from engine.recipes.sheet.archive import unpack
+from engine.recipes.sheet.starting import unpack
 from tests.support.samples import ROOT
-from tests.support.serving import serving
+from tests.support.serving import serving, wait_until
 from tests.support.stand_ins import RECIPE, Painter, Planner, Writer, differing, drawn_sheet, pictures_in
 
 CLIP = EXAMPLES / "omelet.mp4"
-
-
-@pytest.fixture(scope="module")
-def app(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("app")) as app:
-        yield app
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -116,6 +111,26 @@ def test_a_sheet_cannot_choose_its_painter(app, client, tmp_path):
     assert app.models.painters_loaded == ["builtin"]
 
 
+@pytest.mark.parametrize("how", ["cancelled", "dropped"])
+def test_an_abandoned_call_stops_drawing(app, how):
+    painter, api, session = app.models.the_painter, f"{app.url}/gradio_api", {"session_hash": how}
+    painter.hold_at = "Whisked"
+    painter.may_paint.clear()
+    painter.painted.clear()
+    function = next(fn._id for fn in app.blocks.fns.values() if fn.api_name == "illustrate")
+    which = {"fn_index": function, **session}
+    event = httpx.post(f"{api}/queue/join", json={"data": [RECIPE, None, 0, True, "oak", "red"], **which}).json()
+    with httpx.stream("GET", f"{api}/queue/data", params=session):
+        wait_until(lambda: len(painter.painted) == 2)
+        if how == "cancelled":
+            httpx.post(f"{api}/cancel", json=which | event)
+    wait_until(lambda: not any(each.alive for job in app.blocks._queue.active_jobs for each in job or ()))
+    painter.may_paint.set()
+    # Visitors take turns, so by the end of a whole later call the abandoned one would have drawn again.
+    assert call(app, "illustrate", recipe=RECIPE)[0] == "complete"
+    assert len(painter.painted) == 2 + 8
+
+
 def test_curl(app):
     [uploaded] = json.loads(curl("-F", f"files=@{CLIP}", f"{app.url}/gradio_api/upload"))
     assert call(app, "plan", start=as_file(uploaded)) == ("complete", [Planner().plan(CLIP).to_dict()])
@@ -127,7 +142,7 @@ def test_curl(app):
 
 
 def test_paths_and_addresses_are_refused(app):
-    private = drawn_sheet(app.storage.shelf("a" * 64).new_folder()).picture_file(1)
+    private = drawn_sheet(app.storage.shelf("a" * 64).folder / "sheet").picture_file(1)
     roundabout = app.storage.uploads / ".." / private.relative_to(app.folder)
     for named in (private, roundabout, CLIP, f"{app.url}/favicon.ico"):
         refused = httpx.post(f"{app.url}/gradio_api/call/v2/plan", json={"start": as_file(named)})

@@ -36,10 +36,12 @@ def request(client, chance, mark):
         case 5:
             with pytest.raises(AppError, match=mark):
                 client.predict(RECIPE, painter=mark, api_name="/illustrate")
-        case 6:
+        case 6:  # A cancelled call must not disturb the next one.
             client.submit(RECIPE, api_name="/illustrate").cancel()
+            assert mark in client.predict(recipe, api_name="/illustrate")[0]["steps"][0]["caption"]
 
 
+@pytest.mark.slow
 def test_every_client_gets_its_own_answer_or_a_clear_error_and_memory_stays_flat(tmp_path):
     with serving(tmp_path / "app") as app, ThreadPoolExecutor(CLIENTS) as pool:
         app.models.the_painter.seconds, memory = 0.005, []

@@ -1,33 +1,55 @@
 """What stands behind the page: turns at the models, storage, and the operator's offer."""
 
+import hashlib
 import json
 import os
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from threading import Thread
+from types import SimpleNamespace
 
 import pytest
 
 from demo import models as model_loading
+from demo.actions import Action
 from demo.models import Models
 from demo.offer import Offer
-from demo.storage import SHEETS_PER_VISITOR, Storage
-from demo.workbench import Action, Workbench
-from engine import InputError, parse_recipe
+from demo.storage import Storage
+from demo.workbench import Workbench
+from engine import InputError, ModelError, parse_recipe
 from engine.checkpoint import shipped
 from engine.cooking import COOKING_TASKS
+from engine.recipes.export import export_as_one_file
 from engine.recipes.sheet import Settings, Sheet
+from engine.recipes.sheet.starting import read_saved, same_contents, same_request
+from engine.recipes.sheet.transaction import Draft
 from tests.support.samples import ROOT
-from tests.support.stand_ins import RECIPE, StandIns, drawn_sheet
+from tests.support.serving import wait_until
+from tests.support.stand_ins import RECIPE, StandIns, Writer, drawn_sheet, pictures_in
 
 TOKEN = "a" * 64
 
 
-def empty_sheet(shelf):
-    sheet = Sheet(shelf.new_folder(), parse_recipe(RECIPE), Settings("builtin", "builtin", 0, True))
-    sheet.save()
-    return sheet.folder.name
+@pytest.fixture
+def desk(tmp_path):
+    """One visitor's shelf, with functions that make requests as the page does."""
+    storage, stand_ins = Storage(tmp_path), StandIns()
+    bench, shelf = Workbench(Models(Offer.of(painters=["builtin"]), stand_ins), storage), storage.shelf(TOKEN)
+
+    def begin(recipe=RECIPE, painter="builtin"):
+        draft = Draft(shelf.folder, parse_recipe(recipe), Settings("builtin", painter, 0, True))
+        return bench.begin(shelf, shelf.place(draft, same_request), "page")
+
+    def ask(action, *details):
+        return bench.run(shelf, Action(action, shelf.names()[0], *details), "page")
+
+    return SimpleNamespace(storage=storage, stand_ins=stand_ins, shelf=shelf, begin=begin, ask=ask)
+
+
+def latest(desk):
+    return next(desk.shelf.sheets())
 
 
 def test_a_waiting_visitor_gets_the_next_turn():
@@ -45,45 +67,106 @@ def test_a_waiting_visitor_gets_the_next_turn():
     assert order == ["plan", "next picture"]
 
 
-def test_an_edit_while_drawing_is_kept_and_the_drawing_carries_on(tmp_path):
-    storage = Storage(tmp_path)
-    bench, shelf = Workbench(Models(Offer.of(), StandIns()), storage), storage.shelf(TOKEN)
-    name = empty_sheet(shelf)
-    drawing = bench.run(shelf, Action("continue", name), None, "page")
+def test_edits_while_drawing_are_kept_and_the_drawing_carries_on(desk):
+    drawing = desk.begin()
     next(html for html in drawing if "Drawing step 6" in html)
-    edit = Action("redraw", name, 5, "Charred onion.", interrupts=True)
-    assert "Redraw onward" in list(bench.run(shelf, edit, None, "page"))[-1]
+    next(desk.ask("redraw", 5, "Charred onion."))
+    assert "Redraw onward" in list(desk.ask("lock", 2))[-1]
     assert list(drawing) == []
-    assert (shelf.open(name).finished, shelf.open(name).steps[4].caption) == (True, "Charred onion.")
+    sheet = latest(desk)
+    assert (sheet.finished, sheet.steps[4].caption, sheet.steps[1].locked) == (True, "Charred onion.", True)
 
 
-def test_a_visitor_cannot_name_anothers_sheet(tmp_path):
-    storage = Storage(tmp_path)
-    theirs, mine = drawn_sheet(storage.shelf("b" * 64).new_folder()).folder, storage.shelf(TOKEN)
-    empty_sheet(mine)
+def test_a_lock_does_not_stop_redraw_onward(desk):
+    for request in (desk.begin, lambda: desk.ask("redraw", 4)):
+        list(request())
+    desk.stand_ins.the_painter.painted.clear()
+    onward = desk.ask("onward")
+    next(html for html in onward if "Redrawing step 6" in html)
+    list(desk.ask("lock", 6))
+    assert desk.stand_ins.the_painter.painted == ["Softened onion in a skillet.", "A baked frittata."]
+
+
+def test_a_cancel_during_a_redraw_keeps_the_picture(desk):
+    list(desk.begin())
+    painter, before = desk.stand_ins.the_painter, pictures_in(latest(desk).folder)
+    painter.painted.clear()
+    painter.may_paint.clear()
+    with ThreadPoolExecutor() as pool:
+        pool.submit(list, desk.ask("redraw", 5))
+        wait_until(lambda: painter.painted)
+        cancelling = pool.submit(list, desk.ask("cancel"))
+        wait([cancelling], 0.3)  # It waits for the painter.
+        painter.may_paint.set()
+    assert "error" not in cancelling.result()[-1]
+    assert (pictures_in(latest(desk).folder), latest(desk).marked) == (before, [])
+
+
+def test_a_refused_recipe_a_double_click_and_a_reopened_zip_make_no_new_sheet(desk, tmp_path, monkeypatch):
+    for request in [desk.begin(), desk.begin()]:
+        list(request)
+    (tmp_path / "saved.zip").write_bytes(export_as_one_file(latest(desk), "zip")[1])
+    assert desk.shelf.place(read_saved(tmp_path / "saved.zip", tmp_path), same_contents).folder == latest(desk).folder
+
+    def refuse(*_):
+        raise InputError("Not English.")
+
+    monkeypatch.setattr(Writer, "write", refuse)
+    assert "Not English." in list(desk.begin("Dice the onion."))[-1]
+    assert len(list(desk.shelf.folder.iterdir())) == 1
+
+
+def test_a_full_shelf_refuses_another_sheet_and_deletes_none(desk, monkeypatch):
+    monkeypatch.setattr("demo.storage.SHEETS_PER_VISITOR", 2)
+    for recipe in ("Dice the onion.", "Grate the cheese.", "Dice the onion."):
+        list(desk.begin(recipe))
+    with pytest.raises(InputError, match="limit"):
+        desk.begin("Fry the onion.")
+    assert len(desk.shelf.names()) == 2
+
+
+def test_a_painter_that_fails_is_reported_in_the_pages_words(desk, capsys):
+    def fail(*_):
+        raise ModelError("There is no model_index.json.")
+
+    desk.stand_ins.painter = fail
+    html = list(desk.begin(painter="sd-turbo"))[-1]
+    assert ("Use illustrations instead" in html, "model_index" in html) == (True, False)
+    assert "model_index" in capsys.readouterr().err
+    assert len(latest(desk).steps) == 9
+
+
+def test_a_visitor_cannot_name_anothers_sheet(desk):
+    theirs = drawn_sheet(desk.storage.shelf("b" * 64).folder / "theirs").folder
+    list(desk.begin())
     for name in (theirs.name, f"../{theirs.parent.name}/{theirs.name}", str(theirs)):
-        mine.delete(name)
+        desk.shelf.delete(name)
         with pytest.raises(InputError, match="deleted"):
-            mine.open(name)
+            desk.shelf.open(name)
     assert Sheet.open(theirs).finished
     for token in (None, "", "guess"):
         with pytest.raises(InputError):
-            storage.shelf(token)
+            desk.storage.shelf(token)
 
 
-def test_old_uploads_and_sheets_expire(tmp_path):
-    storage = Storage(tmp_path)
-    shelf = storage.shelf(TOKEN)
-    uploads, sheets = [storage.hand_out("file", b"x").parent for _ in "ab"], [empty_sheet(shelf) for _ in "ab"]
-    for folder, days in ((uploads[0], 1), (shelf.folder / sheets[0], 31), (shelf.folder / sheets[1], 29)):
+def test_a_shelf_of_the_first_release_is_still_found(desk, tmp_path):
+    drawn_sheet(tmp_path / "visitor-sheets" / hashlib.sha256(TOKEN.encode()).hexdigest() / "old")
+    assert [desk.storage.shelf(TOKEN, user).names() for user in ("first", "second")] == [["old"], []]
+
+
+def test_old_uploads_expire_and_old_sheets_do_not(desk):
+    list(desk.begin("Dice the onion."))
+    uploads = [desk.storage.hand_out("file", b"x").parent for _ in "ab"]
+    for folder in (uploads[0], latest(desk).folder):
         for path in (folder, *folder.iterdir()):
-            os.utime(path, (time.time() - days * 86400,) * 2)
-    storage.expire()
-    assert (list(storage.uploads.iterdir()), shelf.names()) == (uploads[1:], sheets[1:])
-    for _ in range(SHEETS_PER_VISITOR):
-        shelf.bring_forward(empty_sheet(shelf))
-    assert len(shelf.names()) == SHEETS_PER_VISITOR
-    assert sheets[1] not in shelf.names()
+            os.utime(path, (0, 0))
+    desk.storage.expire()
+    assert (list(desk.storage.uploads.iterdir()), len(desk.shelf.names())) == (uploads[1:], 1)
+
+
+def test_the_page_names_an_endpoints_host_and_not_its_key():
+    [sentence] = Offer.of(writer="large", endpoint="http://me:secret@127.0.0.1:8000/v1").what_is_sent()
+    assert ("127.0.0.1:8000" in sentence, "secret" in sentence) == (True, False)
 
 
 def test_a_first_download_says_what_it_is_and_its_size(monkeypatch):
@@ -95,6 +178,7 @@ def test_a_first_download_says_what_it_is_and_its_size(monkeypatch):
     assert (shown, models.status) == (["Downloading SigLIP, 0.8 GB. This happens once."], "")
 
 
+@pytest.mark.slow
 def test_the_operators_planner_is_the_default_and_must_be_a_checkpoint(tmp_path):
     offer = Offer.of([shipped("planner")])
     assert (list(offer.planners), offer.planner(None)) == (["planner", "builtin"], "planner")

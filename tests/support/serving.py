@@ -3,6 +3,7 @@
 import os
 import shutil
 import socket
+import time
 from contextlib import contextmanager
 from unittest.mock import patch
 
@@ -17,6 +18,7 @@ from tests.support.stand_ins import StandIns
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+PHONE = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark"}
 
 
 def free_port():
@@ -83,3 +85,20 @@ def button(page, name):
 
 def open_tab(page, name):
     page.get_by_role("tab", name=name).click()
+
+
+def illustrate(page, recipe):
+    open_tab(page, "Illustrate")
+    page.locator("#recipe textarea").fill(recipe)
+    button(page, "Illustrate").click()
+
+
+def expect_pictures(page, count):
+    expect(page.locator(".sheet[aria-busy=false] .cards img")).to_have_count(count)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)

@@ -3,12 +3,14 @@
 import time
 import zlib
 from threading import Event
+from types import SimpleNamespace
 
+import numpy as np
 from PIL import Image
 
 from demo.models import Loaders
 from engine.recipes.illustrator import Illustrator
-from engine.recipes.painters import DownloadNeeded
+from engine.recipes.painters import PRESETS, DownloadNeeded
 from engine.recipes.sheet import Sheet
 from engine.recipes.states.ledger import Ledger
 from tests.support.planner_stand_in import Planner
@@ -21,7 +23,10 @@ NOTES = {
     "Fry the onion.": "skillet: onion (softened)\n> Softened onion in a skillet.",
     "Add the spinach.": "skillet: spinach (wilted)\n> Wilted spinach and onion in a skillet.",
     "Grate the cheese.": "cutting board: cheese (grated)\n> Grated cheese on a cutting board.",
-    "Pour in the eggs and bake.": "skillet: [skillet] + custard + cheese = frittata (baked)\n> A baked frittata.",
+    "Pour in the eggs and bake.": (
+        "skillet: custard (raw)\n~ Raw eggs over the spinach.\n"
+        "skillet: [skillet] + cheese = frittata (baked)\n? The cheese was never added.\n> A baked frittata."
+    ),
     "Serve on a plate.": "plate: frittata (sliced)\n> A slice of frittata on a plate.",
 }
 RECIPE = "Spinach Frittata\n\nIngredients\n1 onion\n6 eggs\n100 g spinach\n\nSteps\n" + "\n".join(
@@ -35,7 +40,7 @@ class Writer:
     name = "builtin"
 
     def write(self, recipe, done=()):
-        ledger = Ledger()
+        ledger = Ledger(recipe)
         for index, text in enumerate(recipe.steps):
             note = NOTES.get(text, f"skillet: onion ({'charred' if 'charred' in text.lower() else 'fried'})\n> {text}")
             if any("charred" in earlier for earlier in done):
@@ -44,9 +49,6 @@ class Writer:
             if index >= len(done):
                 yield state
 
-    def caption(self, recipe, done, changes):
-        return f"A picture of {changes.partition(': ')[2]}."
-
 
 class Painter:
     """A colour that depends on every argument. Clear ``may_paint`` to hold it at captions that have ``hold_at``."""
@@ -54,8 +56,10 @@ class Painter:
     def __init__(self, name="builtin"):
         self.name, self.hold_at, self.may_paint, self.seconds = name, "", Event(), 0
         self.may_paint.set()
+        self.painted = []
 
     def paint(self, caption, previous, seed, scene=None):
+        self.painted.append(caption)
         if self.hold_at in caption:
             assert self.may_paint.wait(60)
         time.sleep(self.seconds)
@@ -87,7 +91,16 @@ class StandIns(Loaders):
         return Writer()
 
     def painter(self, name, allow_download):
-        if name != "builtin" and not allow_download:
+        if name in PRESETS and not allow_download:
             raise DownloadNeeded(name)
         self.painters_loaded.append(name)
         return self.the_painter if name == "builtin" else Painter(name)
+
+    def photo_placer(self):
+        """A photo fits the step whose number is its amount of red."""
+
+        def match(recipe, photos):
+            numbers = range(1, len(recipe.steps) + 1)
+            return np.array([[-abs(photo.getpixel((0, 0))[0] - number) for photo in photos] for number in numbers])
+
+        return SimpleNamespace(match=match)

@@ -14,16 +14,22 @@ from PIL import Image
 from engine.errors import InputError
 from engine.recipes.export.contact_sheet import contact_sheet
 from engine.recipes.recipe import one_line
-from engine.recipes.sheet import Panel, Sheet
+from engine.recipes.schema_org import card_properties
+from engine.recipes.sheet import Sheet
 from engine.recipes.sheet.archive import sheet_files, zipped
+from engine.recipes.sheet.panels import Panel, draft_warning, panels
 
-GENERATED = "https://schema.org/TrainedAlgorithmicMediaDigitalSource"
+DIGITAL_SOURCES = {
+    "generated": "https://schema.org/TrainedAlgorithmicMediaDigitalSource",
+    "rendered": "https://schema.org/AlgorithmicMediaDigitalSource",
+    "card": "https://schema.org/AlgorithmicMediaDigitalSource",
+}
 # Markdown's own marks, and what its dialects turn into links or formulas.
 _MARKDOWN = re.compile(r"[\\`*_{}\[\]<>#!|~&$@]|^[-+=]|:(?=//)|(?<=www)\.|(?<=\d)[.)](?=\s|$)", re.IGNORECASE)
 
 
 def export(sheet: Sheet, format: str) -> dict[str, bytes]:
-    """Files by name. Markdown and JSON-LD come with the pictures that they refer to."""
+    """Files by name. Markdown and JSON-LD come with their pictures. An unfinished sheet is labelled as a draft."""
     if format not in _EXPORTS:
         raise InputError(f"There is no format {format!r}. Choose from {', '.join(_EXPORTS)}.")
     return _EXPORTS[format](sheet)
@@ -46,12 +52,14 @@ def _stem(sheet: Sheet) -> str:
 
 
 def _pictures(sheet: Sheet) -> dict[str, bytes]:
-    return {panel.name: panel.file.read_bytes() for panel in sheet.panels() if panel.file}
+    return {panel.name: panel.file.read_bytes() for panel in panels(sheet) if panel.file}
 
 
 def _html(sheet: Sheet) -> dict[str, bytes]:
     templates = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True, trim_blocks=True)
-    page = templates.get_template("printable.html").render(sheet=sheet, data_uri=data_uri)
+    page = templates.get_template("printable.html").render(
+        sheet=sheet, panels=panels(sheet), warning=draft_warning(sheet), data_uri=data_uri
+    )
     return {f"{_stem(sheet)}.html": page.encode()}
 
 
@@ -65,38 +73,50 @@ def _markdown(sheet: Sheet) -> dict[str, bytes]:
     def text(value: str) -> str:
         return _MARKDOWN.sub(r"\\\g<0>", one_line(value))
 
-    blocks = [f"# {text(sheet.title)}", text(sheet.recipe.description)]
+    warning = draft_warning(sheet)
+    blocks = [f"# {text(sheet.title)}", warning and f"> **{warning}**", text(sheet.recipe.description)]
+    blocks.append("\n".join(f"- **{name}:** {text(value)}" for name, value in sheet.recipe.facts().items()))
     if sheet.recipe.ingredients:
-        blocks += ["## Ingredients", "\n".join(f"- {text(item)}" for item in sheet.recipe.ingredients)]
-    for panel in sheet.panels():
+        blocks.append("## Ingredients")
+    for group, items in sheet.recipe.grouped_ingredients():
+        blocks += [group and f"### {text(group)}", "\n".join(f"- {text(item)}" for item in items)]
+    for panel in panels(sheet):
         blocks += [f"## Step {panel.number}", text(panel.text)]
         if panel.file:
-            blocks += [f"![{text(panel.caption)}]({panel.name})", f"*{text(panel.credit)}*"]
+            blocks += [f"![{text(panel.caption)}]({panel.name})", panel.credit and f"*{text(panel.credit)}*"]
+    if sheet.recipe.notes:
+        blocks += ["## Notes", *map(text, sheet.recipe.notes)]
     return {f"{_stem(sheet)}.md": ("\n\n".join(filter(None, blocks)) + "\n").encode(), **_pictures(sheet)}
 
 
 def _jsonld(sheet: Sheet) -> dict[str, bytes]:
     def image(panel: Panel) -> dict[str, Any]:
-        if not panel.file:
-            return {}
-        found = {"@type": "ImageObject", "contentUrl": panel.name, "caption": panel.caption, "creditText": panel.credit}
-        return {"image": found | ({"digitalSourceType": GENERATED} if panel.generated else {})}
+        source = DIGITAL_SOURCES.get(panel.origin or "")
+        described = {"caption": panel.caption, "creditText": panel.credit, "digitalSourceType": source}
+        return _given({"@type": "ImageObject", "contentUrl": panel.name, **described}) if panel.file else {}
 
-    panels = sheet.panels()
-    recipe = {
-        "@context": "https://schema.org",
-        "@type": "Recipe",
-        "name": sheet.title,
-        **({"description": sheet.recipe.description} if sheet.recipe.description else {}),
-        **next(filter(None, map(image, reversed(panels))), {}),
-        "recipeIngredient": sheet.recipe.ingredients,
-        "recipeInstructions": [
-            {"@type": "HowToStep", "position": panel.number, "text": panel.text, **image(panel)} for panel in panels
-        ],
-    }
+    steps = panels(sheet)
+    recipe = _given(
+        {
+            "@context": "https://schema.org",
+            "@type": "Recipe",
+            "name": sheet.title,
+            "creativeWorkStatus": "Draft" if draft_warning(sheet) else None,
+            **card_properties(sheet.recipe),
+            "image": next((image(panel) for panel in reversed(steps) if panel.shows_food), None),
+            "recipeInstructions": [
+                _given({"@type": "HowToStep", "position": panel.number, "text": panel.text, "image": image(panel)})
+                for panel in steps
+            ],
+        }
+    )
     # This is pasted into a <script> element, which a "<" could end.
     text = json.dumps(recipe, indent=1, ensure_ascii=False).replace("<", "\\u003c")
     return {f"{_stem(sheet)}.jsonld": f"{text}\n".encode(), **_pictures(sheet)}
+
+
+def _given(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value}
 
 
 def _zip(sheet: Sheet) -> dict[str, bytes]:

@@ -1,38 +1,73 @@
 """Every step of a sheet on one image."""
 
-import textwrap
+from functools import cache
 from importlib.util import find_spec
-from itertools import pairwise
+from itertools import batched
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from engine.recipes.sheet import Panel, Sheet
+from engine.recipes.recipe import Recipe
+from engine.recipes.sheet import Sheet
+from engine.recipes.sheet.panels import Panel, draft_warning, panels
 
-SIDE, GAP, LINE, HEADER = 320, 32, 22, 96
-PAPER, BLANK, INK, MUTED = "#fffdf9", "#ece7df", "#292524", "#6b645c"
-MAX_LINES = 8
+SIDE, GAP, PARAGRAPH_GAP = 384, 32, 8
+PAPER, BLANK, INK, MUTED, ALERT = "#fffdf9", "#ece7df", "#292524", "#6b645c", "#b4430f"
+TITLE_SIZE, BODY_SIZE, CREDIT_SIZE = 32, 16, 12
+LINE_SPACING = 1.4
+
+
+class _Layout:
+    """Text and pictures at their places. The image is made last, when its height is known, so nothing is cut off."""
+
+    def __init__(self) -> None:
+        self._lines: list[tuple[tuple[int, int], str, str, ImageFont.FreeTypeFont]] = []
+        self._panels: list[tuple[tuple[int, int], Panel]] = []
+
+    def text(self, text: str, left: int, top: int, width: int, size: int, colour: str = INK) -> int:
+        """Returns where the text ends."""
+        font = _font(size)
+        for line in _wrapped(text, font, width):
+            self._lines.append(((left, top), line, colour, font))
+            top += round(size * LINE_SPACING)
+        return top
+
+    def panel(self, panel: Panel, left: int, top: int) -> int:
+        """Returns where the panel ends."""
+        self._panels.append(((left, top), panel))
+        below = self.text(panel.credit, left, top + SIDE + 5, SIDE, CREDIT_SIZE, MUTED)
+        return self.text(f"{panel.number}. {panel.text}", left, max(below, top + SIDE + 22) + 4, SIDE, BODY_SIZE)
+
+    def image(self, width: int, height: int) -> Image.Image:
+        image = Image.new("RGB", (width, height), PAPER)
+        pen = ImageDraw.Draw(image)
+        for corner, panel in self._panels:
+            image.paste(_square(panel), corner)
+        for line in self._lines:
+            pen.text(*line)
+        return image
 
 
 def contact_sheet(sheet: Sheet) -> Image.Image:
-    panels = sheet.panels()
-    columns = min(len(panels), 3 if len(panels) <= 9 else 5)
-    body, small, heading = _font(15), _font(12), _font(30)
-    texts = [_wrapped(f"{panel.number}. {panel.text}", body, SIDE, MAX_LINES) for panel in panels]
-    tops = [HEADER]
-    for first, end in pairwise(range(0, len(panels) + columns, columns)):
-        tops.append(tops[-1] + SIDE + LINE * (1 + max(map(len, texts[first:end]))) + GAP)
-    image = Image.new("RGB", (GAP + columns * (SIDE + GAP), tops[-1]), PAPER)
-    pen = ImageDraw.Draw(image)
-    pen.text((GAP, GAP), _wrapped(sheet.title, heading, image.width - 2 * GAP, 1)[0], INK, heading)
-    for index, (panel, lines) in enumerate(zip(panels, texts, strict=True)):
-        left, top = GAP + index % columns * (SIDE + GAP), tops[index // columns]
-        image.paste(_square(panel), (left, top))
-        if panel.file:
-            pen.text((left, top + SIDE + 5), _wrapped(panel.credit, small, SIDE, 1)[0], MUTED, small)
-        for row, line in enumerate(lines, 1):
-            pen.text((left, top + SIDE + 4 + row * LINE), line, INK, body)
-    return image
+    steps, layout = panels(sheet), _Layout()
+    columns = min(len(steps), 3 if len(steps) <= 9 else 5)
+    width = columns * (SIDE + GAP) - GAP
+    top = layout.text(sheet.title, GAP, GAP, width, TITLE_SIZE)
+    top = layout.text(draft_warning(sheet), GAP, top, width, BODY_SIZE, ALERT)
+    for paragraph in _card(sheet.recipe):
+        top = layout.text(paragraph, GAP, top + PARAGRAPH_GAP, width, BODY_SIZE, MUTED)
+    for row in batched(steps, columns, strict=False):
+        top = max([layout.panel(panel, GAP + at * (SIDE + GAP), top + GAP) for at, panel in enumerate(row)])
+    for number, note in enumerate(sheet.recipe.notes):
+        top = layout.text(f"Note: {note}", GAP, top + (PARAGRAPH_GAP if number else GAP), width, BODY_SIZE, MUTED)
+    return layout.image(width + 2 * GAP, top + GAP)
+
+
+def _card(recipe: Recipe) -> list[str]:
+    """What comes before the steps, as paragraphs."""
+    facts = " · ".join(f"{name}: {value}" for name, value in recipe.facts().items())
+    groups = [f"{group or 'Ingredients'}: {'; '.join(items)}" for group, items in recipe.grouped_ingredients()]
+    return [paragraph for paragraph in (recipe.description, facts, *groups) if paragraph]
 
 
 def _square(panel: Panel) -> Image.Image:
@@ -40,16 +75,25 @@ def _square(panel: Panel) -> Image.Image:
     return ImageOps.fit(picture, (SIDE, SIDE)) if picture else Image.new("RGB", (SIDE, SIDE), BLANK)
 
 
+@cache
 def _font(size: int) -> ImageFont.FreeTypeFont:
     """Matplotlib's DejaVu: Pillow's own font lacks fractions and most accents."""
     package = Path(str(getattr(find_spec("matplotlib"), "origin", ""))).parent
     return ImageFont.truetype(package / "mpl-data" / "fonts" / "ttf" / "DejaVuSans.ttf", size)
 
 
-def _wrapped(text: str, font: ImageFont.FreeTypeFont, pixels: int, max_lines: int) -> list[str]:
-    characters = int(pixels / font.getlength("n") * 1.3)
-    while True:
-        lines = textwrap.wrap(text, characters, max_lines=max_lines, placeholder="…")
-        if characters <= 4 or all(font.getlength(line) <= pixels for line in lines):
-            return lines
-        characters -= 1
+def _wrapped(text: str, font: ImageFont.FreeTypeFont, width: int) -> list[str]:
+    """Lines of up to ``width`` pixels. A word that is wider than that is broken."""
+    lines: list[str] = []
+    for word in text.split():
+        if lines and font.getlength(f"{lines[-1]} {word}") <= width:
+            lines[-1] += f" {word}"
+        elif font.getlength(word) <= width:
+            lines.append(word)
+        else:
+            lines.append("")
+            for letter in word:
+                if font.getlength(lines[-1] + letter) > width:
+                    lines.append("")
+                lines[-1] += letter
+    return lines

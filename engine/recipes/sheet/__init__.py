@@ -1,24 +1,30 @@
-"""A recipe's captions and pictures as a folder: ``sheet.json``, and a PNG for each step."""
+"""A recipe's captions and pictures as a folder: ``sheet.json``, and a PNG for each step.
+
+This module reads sheets. Every change is made through ``transaction``.
+"""
 
 import os
 from dataclasses import asdict, dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
 from PIL import Image
-from PIL.PngImagePlugin import PngInfo
 from pydantic import TypeAdapter, ValidationError
 
 from engine.errors import InputError
-from engine.files import read_json, replacing, write_json
+from engine.files import read_json
 from engine.media import read_frames
 from engine.recipes.recipe import Recipe
-from engine.recipes.states.ledger import Ledger, StepState
+from engine.recipes.scene.look import Look
+from engine.recipes.states.ledger import StepState, replay
 
 FORMAT_VERSION = 1
 INDEX = "sheet.json"
 MAX_NOTE_CHARACTERS = 8000
 SEEDS = 2**31
+
+_validator = cache(TypeAdapter)
 
 
 @dataclass(frozen=True)
@@ -26,33 +32,36 @@ class SheetStep(StepState):
     image: str | None = None
     """A path within the sheet's folder, once the step is drawn."""
     painter: str | None = None
-    """What drew it. None for an own photo, and for the blank card of a step with nothing to see."""
+    """What drew it. None for an own photo, and for the card of a step that shows no food."""
     seed: int | None = None
     stale: bool = False
-    """It depends on an earlier step that has since been changed."""
+    """It was drawn before a change to an earlier step, or to the sheet's style."""
     locked: bool = False
     edited: bool = False
-    """The user wrote its caption or changes, so no writer replaces them."""
+    """The author corrected its caption or ledger, so no writer replaces them."""
+    own_caption: bool = False
+    """The author wrote its caption, which a painter then follows where it disagrees with the ledger."""
     own_photo: bool = False
-
-
-@dataclass(frozen=True)
-class Panel:
-    """A step as a reader sees it. It has no file until it is drawn, or if there is nothing to see."""
-
-    number: int
-    text: str
-    caption: str = ""
-    file: Path | None = None
-    generated: bool = False
-    credit: str = ""
+    card: bool = False
+    """Its picture is a card with a temperature or a time."""
+    moment: int | None = None
+    """Which of ``moments`` the author chose to picture, from 1. None is the end of the step."""
 
     @property
-    def name(self) -> str:
-        return picture_name(self.number - 1)
-
-    def picture(self) -> Image.Image | None:
-        return read_frames(self.file, [0])[0] if self.file else None
+    def pictured(self) -> Self:
+        """The step as its picture shows it."""
+        if not self.moment or not 0 < self.moment <= len(self.moments):
+            return self
+        moment = self.moments[self.moment - 1]
+        elsewhere = tuple(entity for entity in self.entities if entity.location != moment.vessel)
+        return replace(
+            self,
+            caption=moment.caption,
+            vessel=moment.vessel,
+            entities=moment.entities + elsewhere,
+            visible=True,
+            own_caption=False,
+        )
 
 
 @dataclass(frozen=True)
@@ -61,6 +70,7 @@ class Settings:
     painter: str
     seed: int
     step_by_step: bool
+    look: Look = field(default_factory=Look)
 
 
 @dataclass
@@ -69,23 +79,24 @@ class Sheet:
     recipe: Recipe
     settings: Settings
     steps: list[SheetStep] = field(default_factory=list)
+    """The steps that have been captioned so far."""
 
     @classmethod
     def open(cls, folder: str | os.PathLike[str]) -> Self:
         folder = Path(folder)
-        if not (folder / INDEX).is_file():
+        if not holds_sheet(folder):
             raise InputError(f"{folder} is not a sheet: it has no {INDEX}.")
         return cls.from_dict(folder, read_json(folder / INDEX))
 
     @classmethod
     def from_dict(cls, folder: Path, stored: Any) -> Self:
-        """Sheets pass between people, so nothing in ``stored`` is taken on trust."""
+        """Sheets pass between people, so everything in ``stored`` is validated."""
         if not isinstance(stored, dict) or "format" not in stored:
             raise InputError(f"This {INDEX} is not a Statewise sheet.")
         if stored["format"] != FORMAT_VERSION:
             raise InputError(f"The sheet has format {stored['format']!r}. Upgrade Statewise to open it.")
         try:
-            sheet = TypeAdapter(cls).validate_python(stored | {"folder": folder})
+            sheet = _validator(cls).validate_python(stored | {"folder": folder})
         except ValidationError as error:
             first = error.errors()[0]
             raise InputError(f"The sheet is damaged at {'.'.join(map(str, first['loc']))}: {first['msg']}.") from error
@@ -97,23 +108,6 @@ class Sheet:
             if step.image and not _is_within(folder, step.image):
                 raise InputError(f"The sheet cannot be opened: the picture {step.image!r} is outside its folder.")
         return sheet
-
-    @classmethod
-    def begin(cls, folder: Path, recipe: Recipe, settings: Settings, overwrite: bool) -> Self:
-        """A new sheet or, if the folder has one of this recipe with these settings, that one to carry on."""
-        if folder.is_file():
-            raise InputError(f"{folder} is a file. Give a folder for the sheet.")
-        if not overwrite and (folder / INDEX).exists():
-            sheet = cls.open(folder)
-            if (sheet.recipe, sheet.settings) == (recipe, settings):
-                return sheet
-            raise InputError(
-                f"{folder} holds a sheet of another recipe, or with other settings. "
-                "Choose another folder, or overwrite it."
-            )
-        if not overwrite and any(folder.glob("step-*.png")):
-            raise InputError(f"{folder} already holds step pictures. Choose another folder, or overwrite them.")
-        return cls(folder, recipe, settings)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -127,30 +121,29 @@ class Sheet:
     def title(self) -> str:
         return self.recipe.title or "Untitled recipe"
 
-    def panels(self) -> list[Panel]:
-        """One for every step of the recipe, however far the sheet has got."""
-        panels = [Panel(number, text) for number, text in enumerate(self.recipe.steps, 1)]
-        for index, step in enumerate(self.steps):
-            panels[index] = replace(
-                panels[index],
-                caption=step.text if step.own_photo and not step.visible else step.caption,
-                file=self.picture_file(index) if step.visible or step.own_photo else None,
-                generated=not step.own_photo,
-                credit="Own photo" if step.own_photo else f"Generated picture, painter: {step.painter}",
-            )
-        return panels
+    @property
+    def notes(self) -> list[str]:
+        return [step.note for step in self.steps]
+
+    @property
+    def undrawn(self) -> list[int]:
+        """The numbers, from 1, of the steps that have no picture yet."""
+        drawn = {index for index in range(len(self.steps)) if self.picture_file(index)}
+        return [index + 1 for index in range(len(self.recipe.steps)) if index not in drawn]
+
+    @property
+    def marked(self) -> list[int]:
+        """The numbers, from 1, of the steps that may be out of date and are not locked."""
+        return [number for number, step in enumerate(self.steps, 1) if step.stale and not step.locked]
 
     @property
     def finished(self) -> bool:
-        return sum(self.picture_file(index) is not None for index in range(len(self.steps))) == len(self.recipe.steps)
+        return not self.undrawn
 
     def replay(self) -> None:
-        """Work out every step's entities again from the notes, so that a corrected note carries over."""
-        ledger = Ledger(self.recipe)
-        self.steps = [replace(step, **vars(ledger.record(step.text, step.note))) for step in self.steps]
-
-    def save(self) -> None:
-        write_json(self.folder / INDEX, self.to_dict())
+        """Recompute every step's state from the notes, in memory, so that a corrected note carries over."""
+        _, states = replay(self.recipe, self.notes)
+        self.steps = [replace(step, **vars(state)) for step, state in zip(self.steps, states, strict=True)]
 
     def picture_file(self, index: int) -> Path | None:
         image = self.steps[index].image
@@ -160,14 +153,9 @@ class Sheet:
         file = self.picture_file(index)
         return read_frames(file, [0])[0] if file else None
 
-    def put(self, index: int, step: SheetStep, picture: Image.Image) -> None:
-        """Save ``step`` with a new picture, whose file says what drew it."""
-        notes = PngInfo()
-        notes.add_text("Software", f"Statewise, painter: {step.painter or 'none'}")
-        with replacing(self.folder / picture_name(index)) as scratch:
-            picture.save(scratch, pnginfo=notes)
-        self.steps[index] = replace(step, image=picture_name(index))
-        self.save()
+
+def holds_sheet(folder: Path) -> bool:
+    return os.path.isfile(folder / INDEX)
 
 
 def picture_name(index: int) -> str:

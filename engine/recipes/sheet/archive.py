@@ -1,10 +1,8 @@
 """A sheet as one zip file, to save, send and open again."""
 
 import json
-import os
 import zlib
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
@@ -12,8 +10,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from PIL import Image
 
 from engine.errors import InputError
-from engine.files import existing_file, replacing
-from engine.recipes.sheet import INDEX, Sheet, picture_name
+from engine.recipes.sheet import INDEX, Sheet
 
 MAX_INDEX_BYTES = 10_000_000
 MAX_PICTURES_BYTES = 250_000_000
@@ -29,7 +26,7 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 
 
 def sheet_files(sheet: Sheet, pictures: Iterable[int] | None = None) -> dict[str, bytes]:
-    """The index, and the pictures of these steps or of all."""
+    """The index, and the pictures of the steps with these indices (by default, of every step)."""
     files = {INDEX: json.dumps(sheet.to_dict(), indent=1).encode()}
     for index in range(len(sheet.steps)) if pictures is None else pictures:
         if file := sheet.picture_file(index):
@@ -37,37 +34,17 @@ def sheet_files(sheet: Sheet, pictures: Iterable[int] | None = None) -> dict[str
     return files
 
 
-def unpack(file: str | os.PathLike[str], folder: str | os.PathLike[str]) -> Sheet:
-    """Open a saved sheet into ``folder``. A step whose picture is missing is left to be drawn."""
-    if (Path(folder) / INDEX).exists():
-        raise InputError(f"{folder} already holds a sheet. Choose another folder.")
-    sheet, pictures = read_archive(existing_file(file), Path(folder))
-    sheet.steps = [replace(step, image=None) for step in sheet.steps]
-    restore(sheet, pictures)
-    return sheet
-
-
-def restore(sheet: Sheet, pictures: Mapping[int, bytes]) -> None:
-    """Save the sheet with these pictures, byte for byte. No name from an archive becomes a path."""
-    for index, content in pictures.items():
-        with replacing(sheet.folder / picture_name(index)) as scratch:
-            scratch.write_bytes(content)
-        sheet.steps[index] = replace(sheet.steps[index], image=picture_name(index))
-    sheet.save()
-
-
 def read_archive(file: Path, folder: Path) -> tuple[Sheet, dict[int, bytes]]:
     """The sheet as it would be in ``folder``, and its pictures by step. Nothing is written."""
     try:
         with ZipFile(file) as archive:
             names = set(archive.namelist())
-            if INDEX not in names:
-                raise InputError(f"{file.name} is not a saved sheet: it has no {INDEX}.")
-            sheet = Sheet.from_dict(folder, json.loads(_read(archive, INDEX, MAX_INDEX_BYTES)))
+            root = _root(names, file.name)
+            sheet = Sheet.from_dict(folder, json.loads(_read(archive, root + INDEX, MAX_INDEX_BYTES)))
             pictures, room = {}, MAX_PICTURES_BYTES
             for index, step in enumerate(sheet.steps):
-                if step.image and step.image in names:
-                    pictures[index] = _read(archive, step.image, room)
+                if step.image and root + step.image in names:
+                    pictures[index] = _read(archive, root + step.image, room)
                     room -= len(pictures[index])
                     _check_picture(pictures[index], step.image)
             return sheet, pictures
@@ -77,8 +54,18 @@ def read_archive(file: Path, folder: Path) -> tuple[Sheet, dict[int, bytes]]:
         raise InputError(f"{file.name} is not a saved sheet, or is damaged: {error}.") from error
 
 
+def _root(names: set[str], archive: str) -> str:
+    """The folder within the zip that holds the sheet: a file manager zips a folder with its name."""
+    roots = [name.removesuffix(INDEX) for name in names if name == INDEX or name.endswith(f"/{INDEX}")]
+    if not roots:
+        raise InputError(f"{archive} is not a saved sheet: it has no {INDEX}.")
+    if "" not in roots and len(roots) > 1:
+        raise InputError(f"{archive} holds {len(roots)} sheets. Zip one at a time.")
+    return min(roots, key=len)
+
+
 def _read(archive: ZipFile, name: str, limit: int) -> bytes:
-    # Other methods inflate a whole block in memory, whatever the limit.
+    # Other compression methods expand a whole block in memory, however little of it is read.
     if archive.getinfo(name).compress_type not in (ZIP_STORED, ZIP_DEFLATED):
         raise InputError(f"{name} is compressed in an unusual way. Zip the sheet again with the default method.")
     with archive.open(name) as member:

@@ -1,16 +1,16 @@
 """Draw one step of a sheet, continuing the latest picture of its vessel."""
 
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from PIL import Image
 
 from engine.recipes.painters import Painter, Scene
+from engine.recipes.scene.cards import draw_card
 from engine.recipes.sheet import SEEDS, Sheet, SheetStep
-
-BLANK_CARD = ("RGB", (128, 128), "#ece7df")
+from engine.recipes.sheet.transaction import Draft
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,11 @@ class Update:
 
     @property
     def caption(self) -> str:
-        return self.step.caption
+        return self.step.pictured.caption
+
+
+def caption_update(sheet: Sheet, index: int) -> Update:
+    return Update("caption", index + 1, sheet.steps[index])
 
 
 def picture_update(sheet: Sheet, index: int) -> Update:
@@ -34,24 +38,36 @@ def picture_update(sheet: Sheet, index: int) -> Update:
 
 
 def earlier_in_vessel(sheet: Sheet, index: int) -> list[int]:
-    vessel = sheet.steps[index].vessel if sheet.settings.step_by_step else None
-    return [earlier for earlier in range(index) if vessel and sheet.steps[earlier].vessel == vessel]
+    """The indices of the steps whose pictures this one continues."""
+    vessel = sheet.steps[index].pictured.vessel if sheet.settings.step_by_step else None
+    return [earlier for earlier in range(index) if vessel and sheet.steps[earlier].pictured.vessel == vessel]
+
+
+def draw(draft: Draft, index: int, painter: Painter, new_seed: bool = False) -> None:
+    step = draft.update(index, painter=None, own_photo=False, card=not draft.steps[index].pictured.visible).pictured
+    if step.card:
+        draft.put_picture(index, draw_card(step.text, draft.settings.look))
+        return
+    earlier = earlier_in_vessel(draft, index)
+    # The pictures of one vessel share a seed, so that what a step does not touch stays in place.
+    shared = zlib.crc32(f"{draft.settings.seed} {[*earlier, index][0]}".encode())
+    seed = ((shared if step.seed is None else step.seed) + new_seed) % SEEDS
+    picture = painter.paint(step.caption, draft.picture(earlier[-1]) if earlier else None, seed, _scene(draft, index))
+    draft.update(index, painter=painter.name, seed=seed)
+    draft.put_picture(index, picture)
 
 
 def _scene(sheet: Sheet, index: int) -> Scene:
-    files = {at: sheet.picture_file(at) for at in range(index) if sheet.steps[at].visible or sheet.steps[at].own_photo}
-    earlier = {at: (sheet.steps[at].caption, file) for at, file in files.items() if file}
-    return Scene(sheet.recipe, index, sheet.steps[index].foods_in_view(), sheet.settings.step_by_step, earlier)
-
-
-def draw(sheet: Sheet, index: int, painter: Painter, new_seed: bool = False) -> None:
-    step = replace(sheet.steps[index], painter=None, own_photo=False)
-    if not step.visible:
-        sheet.put(index, step, Image.new(*BLANK_CARD))
-        return
-    earlier = earlier_in_vessel(sheet, index)
-    # The pictures of one vessel share their noise.
-    shared = zlib.crc32(f"{sheet.settings.seed} {[*earlier, index][0]}".encode())
-    seed = ((shared if step.seed is None else step.seed) + new_seed) % SEEDS
-    picture = painter.paint(step.caption, sheet.picture(earlier[-1]) if earlier else None, seed, _scene(sheet, index))
-    sheet.put(index, replace(step, painter=painter.name, seed=seed), picture)
+    step, before = sheet.steps[index].pictured, sheet.steps[:index]
+    files = {at: sheet.picture_file(at) for at, other in enumerate(before) if other.visible or other.own_photo}
+    return Scene(
+        sheet.recipe,
+        index,
+        step.foods_in_view(),
+        sheet.settings.step_by_step,
+        earlier={at: (before[at].pictured.caption, file) for at, file in files.items() if file},
+        state=step,
+        earlier_states=tuple(before),
+        own_caption=step.own_caption,
+        look=sheet.settings.look,
+    )

@@ -1,61 +1,46 @@
-"""Undo. Before each change, the index and the pictures that it replaces are kept in the sheet's folder."""
+"""Records for undo. Each is a zip in the sheet's folder, of the index and the pictures that one change replaced."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
-from engine.errors import InputError
 from engine.files import replacing
 from engine.recipes.sheet import Sheet
-from engine.recipes.sheet.archive import read_archive, restore, sheet_files, zipped
+from engine.recipes.sheet.archive import sheet_files, zipped
 
 DEPTH = 30
-_PREFIX = ".undo-"
+"""How many changes can be undone."""
+_PREFIX, _DIGITS = ".undo-", 6
 
 
-def _records(sheet: Sheet) -> list[Path]:
-    """Oldest first."""
-    return sorted(sheet.folder.glob(_PREFIX + "[0-9]" * 6))
+def records(folder: Path) -> list[Path]:
+    """Oldest first. A record is named ``.undo-NUMBER``, or ``.undo-NUMBER.GROUP`` if it is part of a longer change."""
+    return sorted(folder.glob(f"{_PREFIX}{'[0-9]' * _DIGITS}*"))
+
+
+def changes(folder: Path) -> list[list[Path]]:
+    """The records, in the groups that are undone together. Oldest first."""
+    return [list(group) for _, group in groupby(records(folder), lambda record: record.suffix or record.name)]
 
 
 def can_undo(sheet: Sheet) -> bool:
-    return bool(_records(sheet))
-
-
-def forget(sheet: Sheet) -> None:
-    for record in _records(sheet):
-        record.unlink()
-
-
-def remember(sheet: Sheet, pictures: Iterable[int]) -> None:
-    records = _records(sheet)
-    number = int(records[-1].name.removeprefix(_PREFIX)) + 1 if records else 0
-    with replacing(sheet.folder / f"{_PREFIX}{number:06}") as scratch:
-        scratch.write_bytes(zipped(sheet_files(sheet, pictures)))
-    for record in records[: 1 - DEPTH]:
-        record.unlink()
+    return bool(records(sheet.folder))
 
 
 @contextmanager
-def undoable(sheet: Sheet, pictures: Iterable[int] = ()) -> Iterator[None]:
-    """One change, which is taken back if it fails."""
-    remember(sheet, pictures)
+def recording(sheet: Sheet, replaced: Iterable[int], group: str | None) -> Iterator[None]:
+    """Record the sheet and its ``replaced`` pictures before the block changes them. A failed block leaves no record."""
+    earlier = records(sheet.folder)
+    number = int(earlier[-1].name.removeprefix(_PREFIX)[:_DIGITS]) + 1 if earlier else 0
+    record = sheet.folder / f"{_PREFIX}{number:0{_DIGITS}}{f'.{group}' if group else ''}"
+    with replacing(record) as scratch:
+        scratch.write_bytes(zipped(sheet_files(sheet, replaced)))
     try:
         yield
-    except BaseException:
-        undo(sheet)
+    except Exception:
+        record.unlink()
         raise
-
-
-def undo(sheet: Sheet) -> None:
-    """Take back the latest change. Steps that were first written or drawn since then are kept."""
-    if not (records := _records(sheet)):
-        raise InputError("There is nothing to undo.")
-    earlier, pictures = read_archive(records[-1], sheet.folder)
-    for index, (then, now) in enumerate(zip(earlier.steps, sheet.steps, strict=False)):
-        first_drawn_since = not then.image and then.note == now.note and not now.own_photo
-        sheet.steps[index] = replace(now, locked=then.locked, stale=then.stale) if first_drawn_since else then
-    sheet.replay()
-    restore(sheet, pictures)
-    records[-1].unlink()
+    for change in changes(sheet.folder)[:-DEPTH]:
+        for expired in change:
+            expired.unlink()

@@ -9,7 +9,7 @@ from torch.nn.functional import cross_entropy, normalize
 from engine.backbones.encoder import Encoder
 from engine.data.embeddings import embed_photos, embed_texts
 from engine.data.recipes.step_photos import PhotographedRecipe
-from engine.recipes.matching import SOURCES, Matcher
+from engine.recipes.matching import SOURCES, PhotoFit
 from engine.recipes.tokens.model import TokenModel
 from engine.training.clusters import cluster, ridge
 from engine.training.tokens.tuning import TUNING
@@ -22,11 +22,11 @@ def fit_matcher(
     training: Sequence[PhotographedRecipe],
     validation: Sequence[PhotographedRecipe],
     seed: int,
-) -> tuple[Matcher, dict[str, float]]:
+) -> tuple[PhotoFit, dict[str, float]]:
     texts, photos = _pairs(encoder, training)
     mapping = ridge(texts - texts.mean(0), model.quantiser.project(photos).cpu(), TUNING.ridge_penalty)
     usual = normalize(cluster(texts, TUNING.typical_steps, seed)[0], dim=1)
-    matcher = Matcher(texts.mean(0), mapping, usual, torch.zeros(len(SOURCES)))
+    matcher = PhotoFit(texts.mean(0), mapping, usual, torch.zeros(len(SOURCES)))
 
     validation = validation[: TUNING.max_validation_recipes]
     texts, photos = _pairs(encoder, validation)

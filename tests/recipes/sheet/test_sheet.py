@@ -1,20 +1,19 @@
 """Correcting, undoing, saving and opening sheets, from Python and from the command."""
 
 import json
-import subprocess
-import sys
 from types import SimpleNamespace
 from zipfile import ZIP_BZIP2, ZipFile
 
 import pytest
 from PIL import Image
 
-from engine import InputError, parse_recipe
+from engine import InputError
 from engine import illustrate as command
 from engine.recipes import editing
 from engine.recipes.illustrator import Illustrator
 from engine.recipes.sheet import Sheet, archive, history
-from tests.support.samples import FIXTURES, ROOT
+from engine.recipes.sheet.starting import unpack
+from tests.support.samples import FIXTURES
 from tests.support.stand_ins import RECIPE, Painter, Writer, differing, drawn_sheet, pictures_in
 
 CHARRED = "Charred onion in a skillet."
@@ -48,22 +47,28 @@ def test_the_ledger_follows_a_caption_and_carries_over(sheet):
     assert editing.marked(sheet) == [6, 8, 9]  # The plate shows the onion too; the cheese does not.
 
 
-def test_the_caption_follows_the_ledger(sheet):
-    update = editing.redraw(sheet, 5, Painter(), Writer(), changes="Skillet: onion (golden)")
-    assert update.caption == "A picture of onion (golden)."
-    assert state_of("onion", update.step) == "golden"
+def test_the_caption_follows_a_placed_food(sheet):
+    onion = next(entity for entity in sheet.steps[4].entities if entity.name == "onion")
+    update = editing.redraw(sheet, 5, Painter(), foods=[editing.Placement("onion", "skillet", "golden", onion)])
+    assert "golden diced onion" in update.caption.lower()
+    assert (state_of("onion", update.step), sheet.marked) == ("golden", [6, 8, 9])
+
+
+def test_a_long_step_can_picture_an_earlier_moment(sheet):
+    before = pictures_in(sheet.folder)
+    assert editing.show_moment(sheet, 8, Painter(), 1).caption == "Raw eggs over the spinach."
+    assert differing(before, pictures_in(sheet.folder)) == [8]
+    assert state_of("frittata", Sheet.open(sheet.folder).steps[7]) == "baked"
+    editing.show_moment(sheet, 8, Painter(), 0)
+    assert pictures_in(sheet.folder) == before
+    with pytest.raises(InputError, match="no moment 2"):
+        editing.show_moment(sheet, 8, Painter(), 2)
 
 
 def test_a_new_caption_keeps_what_the_step_did_in_other_places(sheet):
     editing.redraw(sheet, 5, Painter(), changes="plate: bacon (crisp)\nskillet: onion (golden)")
     step = editing.redraw(sheet, 5, Painter(), Writer(), caption=CHARRED).step
     assert (state_of("bacon", step), state_of("onion", step)) == ("crisp", "charred")
-
-
-def test_a_caption_that_misses_the_correction_gives_way_to_plain_words(sheet):
-    stubborn = SimpleNamespace(caption=lambda *_: "Softened onion in a skillet.")
-    update = editing.redraw(sheet, 5, Painter(), stubborn, changes="skillet: [skillet] + leek = hash (charred)")
-    assert update.caption == "Charred hash with leek in the skillet."
 
 
 def test_when_both_are_edited_both_are_kept(sheet):
@@ -148,17 +153,6 @@ def test_a_bad_edit_names_its_cause(sheet, number, edit, cause):
         editing.redraw(sheet, number, Painter(), Writer(), **edit)
 
 
-def test_a_killed_run_resumes_to_the_same_sheet(sheet, tmp_path):
-    script = (
-        "import os, sys; from tests.support.stand_ins import *\n"
-        "for update in Illustrator(Writer(), Painter()).illustrate(RECIPE, sys.argv[1]):\n"
-        "    update.number == 5 and os._exit(9)"
-    )
-    killed = subprocess.run([sys.executable, "-c", script, tmp_path / "killed"], cwd=ROOT)
-    assert (killed.returncode, len(pictures_in(tmp_path / "killed"))) == (9, 4)
-    assert on_disk(drawn_sheet(tmp_path / "killed")) == on_disk(sheet)
-
-
 def saved(sheet, file, change=lambda stored, files: None):
     files, stored = archive.sheet_files(sheet), sheet.to_dict()
     change(stored, files)
@@ -168,9 +162,9 @@ def saved(sheet, file, change=lambda stored, files: None):
 
 def test_a_saved_sheet_opens_the_same_and_only_its_own_files_are_written(sheet, tmp_path):
     file = saved(sheet, tmp_path / "s.zip", lambda _, files: files.update({"../outside.txt": b"x", "extra": b"x"}))
-    opened = archive.unpack(file, tmp_path / "opened")
+    opened = unpack(file, tmp_path / "opened")
     assert on_disk(opened) == on_disk(sheet)
-    assert len(list(opened.folder.iterdir())) == 10
+    assert {file.name for file in opened.folder.iterdir()} == {"sheet.json", ".lock", *(s.image for s in sheet.steps)}
     assert not (tmp_path / "outside.txt").exists()
 
 
@@ -190,7 +184,7 @@ def test_a_saved_sheet_opens_the_same_and_only_its_own_files_are_written(sheet, 
 def test_a_bad_archive_is_refused_before_anything_is_written(sheet, tmp_path, monkeypatch, change, cause):
     monkeypatch.setattr(archive, "MAX_PICTURES_BYTES", 100_000)
     with pytest.raises(InputError, match=cause):
-        archive.unpack(saved(sheet, tmp_path / "s.zip", change), tmp_path / "opened")
+        unpack(saved(sheet, tmp_path / "s.zip", change), tmp_path / "opened")
     assert not (tmp_path / "opened").exists()
 
 
@@ -198,9 +192,9 @@ def test_other_files_are_not_taken_for_sheets(tmp_path):
     with ZipFile(tmp_path / "odd.zip", "w", ZIP_BZIP2) as odd:
         odd.writestr("sheet.json", "{}")
     with pytest.raises(InputError, match="unusual way"):
-        archive.unpack(tmp_path / "odd.zip", tmp_path / "opened")
+        unpack(tmp_path / "odd.zip", tmp_path / "opened")
     with pytest.raises(InputError, match="not a saved sheet"):
-        archive.unpack(FIXTURES / "media" / "alpha.png", tmp_path / "opened")
+        unpack(FIXTURES / "media" / "alpha.png", tmp_path / "opened")
 
 
 def test_a_link_out_of_the_folder_is_refused(sheet, tmp_path):
@@ -211,7 +205,7 @@ def test_a_link_out_of_the_folder_is_refused(sheet, tmp_path):
 
 
 def test_the_command_edits_exports_and_opens(sheet, tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("engine.recipes.painters.load_painter", lambda *_, **__: Painter())
+    monkeypatch.setattr(command, "load_painter", lambda *_, **__: Painter())
     monkeypatch.setattr(command, "_load_writer", lambda _: Writer())
 
     def run(*arguments):
@@ -220,7 +214,7 @@ def test_the_command_edits_exports_and_opens(sheet, tmp_path, monkeypatch, capsy
         return differing(before, pictures_in(sheet.folder))
 
     assert run("--redraw", 5, "--caption", CHARRED) == [5]
-    assert "6, 8, 9" in capsys.readouterr().out
+    assert "out of date: 6, 8, 9" in capsys.readouterr().out
     assert run("--lock", 8, "--onward") == [6]
     assert run("--undo") == [6]
     assert run("--photo", 2, FIXTURES / "media" / "alpha.png", "--export", "zip", "--out", tmp_path) == [2]
@@ -229,12 +223,3 @@ def test_the_command_edits_exports_and_opens(sheet, tmp_path, monkeypatch, capsy
     assert json.loads(capsys.readouterr().out) == Sheet.open(sheet.folder).to_dict()
     with pytest.raises(InputError, match="need --sheet DIR --redraw"):
         run("--caption", CHARRED)
-
-
-def test_a_chat_writer_captions_the_changes_that_it_is_given():
-    from engine.recipes.writers import ChatWriter
-
-    asked = []
-    chat = SimpleNamespace(name="chat", reply=lambda conversations, _: asked.extend(conversations) or ["> A hot oven."])
-    assert ChatWriter(chat).caption(parse_recipe(RECIPE), [], "oven: onion (whole)") == "A hot oven."
-    assert asked[0][-1]["content"].endswith("oven: onion (whole)\n")
