@@ -1,6 +1,7 @@
 """Make a data folder to train on. docs/data.md describes them."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -8,11 +9,17 @@ import tyro
 
 from engine.backbones.captioner import DEFAULT_CAPTIONER
 from engine.command import run
+from engine.data.outputs import claimed
 from engine.planning.sentence_writer import DEFAULT_PROMPT, DEFAULT_WRITER, Prompt
 
 
 def videos(
-    videos: Path, table: Path, out: Path, encoder: str | None = None, reader: Literal["pyav", "decord"] = "pyav"
+    videos: Path,
+    table: Path,
+    out: Path,
+    encoder: str | None = None,
+    reader: Literal["pyav", "decord"] = "pyav",
+    overwrite: bool = False,
 ) -> None:
     """Encode your own videos, one frame a second. A stopped run carries on where it was.
 
@@ -22,6 +29,7 @@ def videos(
         out: The data folder to write.
         encoder: A transformers model, or open_clip:ARCH/PRETRAINED. By default the folder's own, or else SigLIP.
         reader: decord is an optional extra, and only right on untrimmed, constant-rate files.
+        overwrite: Replace the folder's steps.csv even if it has been edited.
     """
     from engine.backbones.encoder import SIGLIP, load_encoder
     from engine.data.planning.decord_reader import decord_frames
@@ -29,7 +37,8 @@ def videos(
     from engine.data.planning.folder import read_settings
 
     model = load_encoder(encoder or read_settings(out)[0] or SIGLIP)
-    print(extract(videos, table, out, model, decord_frames if reader == "decord" else pyav_frames))
+    with claimed(out):
+        print(extract(videos, table, out, model, decord_frames if reader == "decord" else pyav_frames, overwrite))
 
 
 def sentences(
@@ -50,16 +59,18 @@ def sentences(
     print(f"Every step has sentences. Read and edit them in {path}.")
 
 
-def recipes(source: list[Path], out: Path) -> None:
+def recipes(source: list[Path], out: Path, overwrite: bool = False) -> None:
     """Gather recipes with step photos, and split them 8:1:1. A missing or broken photo is reported and left out.
 
     Args:
         source: Folders of theSpruceEats, of YouCook2 frames, of recipes.jsonl files, or with a folder for each recipe.
         out: The data folder to write.
+        overwrite: Replace the folder's recipes.jsonl even if it has been edited.
     """
     from engine.data.recipes.recipe_sets import gather_recipes
 
-    print(gather_recipes(source, out))
+    with claimed(out):
+        print(gather_recipes(source, out, overwrite))
 
 
 def captions(data: Path, model: str = DEFAULT_CAPTIONER) -> None:
@@ -81,6 +92,7 @@ def benchmark(dataset: str) -> Callable[..., None]:
         features: Path | None = None,
         descriptions: Path | None = None,
         window: Literal["conventional", "pdpp"] = "conventional",
+        overwrite: bool = False,
     ) -> None:
         """Convert this benchmark as it downloads. A stopped run carries on where it was.
 
@@ -90,12 +102,18 @@ def benchmark(dataset: str) -> Callable[..., None]:
             features: The folder of its .npy feature files. Without it, only the annotations are converted.
             descriptions: A file of state sentences, such as SCHEMA's. Without it, training takes the shipped ones.
             window: Which seconds make up a state. On CrossTask, pdpp also takes PDPP's split.
+            overwrite: Replace the folder's steps.csv even if it has been edited.
         """
         from engine.data.planning.annotations import read_coin, read_crosstask, read_niv
         from engine.data.planning.conversion import convert
 
-        readers = {"crosstask": lambda folder: read_crosstask(folder, window), "coin": read_coin, "niv": read_niv}
-        print(convert(readers[dataset](annotations), out, features, descriptions, window))
+        readers = {
+            "crosstask": partial(read_crosstask, window=window),
+            "coin": partial(read_coin, distinct=True),
+            "niv": partial(read_niv),
+        }
+        with claimed(out):
+            print(convert(readers[dataset](annotations), out, features, descriptions, window, overwrite))
 
     return command
 

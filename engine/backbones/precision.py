@@ -1,6 +1,7 @@
 """Run a frozen network in the narrowest numbers that this hardware does well. docs/speed.md has the errors."""
 
 import os
+import sys
 from collections.abc import Callable
 from functools import cache
 from typing import Literal, cast, get_args
@@ -32,6 +33,16 @@ def best_precision() -> Precision:
     if not _has_x86_kernels():
         return "float32"
     return "bfloat16" if torch.cpu.get_capabilities().get("avx512_bf16") else "int8"
+
+
+def warn_of_other_precision(trained_in: str | None) -> None:
+    """For a model that learned from an encoder's features. Each precision gives slightly different ones."""
+    if trained_in and trained_in != best_precision():
+        print(
+            f"This checkpoint learned from {trained_in} features, and pictures are now encoded in {best_precision()}. "
+            f"Close calls may differ. To match it, set {VARIABLE}={trained_in}.",
+            file=sys.stderr,
+        )
 
 
 def is_rough_by_default() -> bool:

@@ -2,6 +2,7 @@
 
 import hashlib
 import sqlite3
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -39,6 +40,20 @@ def _cached[Item](
 ) -> Tensor:
     cache_folder().mkdir(parents=True, exist_ok=True)
     file = cache_folder() / "embeddings.sqlite"
+    try:
+        vectors = _fetch_or_encode(file, items, encode, label)
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise
+        print(f"{file} is damaged, so its embeddings are being computed again.", file=sys.stderr)
+        file.unlink(missing_ok=True)
+        vectors = _fetch_or_encode(file, items, encode, label)
+    return torch.from_numpy(np.stack([np.frombuffer(vectors[key], np.float32) for key in keys]))
+
+
+def _fetch_or_encode[Item](
+    file: Path, items: dict[str, Item], encode: Callable[[Sequence[Item]], Tensor], label: str
+) -> dict[str, bytes]:
     with writing_to(file.parent), closing(sqlite3.connect(file, timeout=60)) as store:
         store.execute("CREATE TABLE IF NOT EXISTS embeddings (key TEXT PRIMARY KEY, vector BLOB)")
 
@@ -54,4 +69,4 @@ def _cached[Item](
             with store:
                 store.executemany("INSERT OR REPLACE INTO embeddings VALUES (?, ?)", fresh.items())
             vectors |= fresh
-    return torch.from_numpy(np.stack([np.frombuffer(vectors[key], np.float32) for key in keys]))
+    return vectors

@@ -1,6 +1,7 @@
 """The annotations of CrossTask, COIN, NIV and CaptainCook4D, as their authors publish them."""
 
 import csv
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.data.planning.step_table import AnnotatedVideo, Segment, checked_video_id, with_default_splits
+from engine.data.splits import named_split
 from engine.errors import InputError
 from engine.files import read_json, read_text
 
@@ -25,6 +27,8 @@ class Annotations:
 
     videos: list[AnnotatedVideo] = field(default_factory=list)
     dropped: dict[str, str] = field(default_factory=dict)
+    renamed: dict[tuple[str, str], str] = field(default_factory=dict)
+    """The published label of each (task, step) that had to be given another."""
 
     def add(self, video_id: str, task: str, split: str, segments: list[Segment]) -> None:
         if not segments:
@@ -36,7 +40,7 @@ class Annotations:
 
 
 def read_crosstask(folder: Path, window: str = "conventional", unlisted: str | None = None) -> Annotations:
-    """Videos in neither of the window's lists are dropped, or go to the split ``unlisted``."""
+    """Each window rule has its own train and test lists. A video in neither is dropped, or put in ``unlisted``."""
     tasks_file = _require(folder, "tasks_primary.txt")
     lines = [line.strip() for line in read_text(tasks_file).splitlines() if line.strip()]
     with _expecting(tasks_file, "CrossTask"):
@@ -67,25 +71,49 @@ def read_crosstask(folder: Path, window: str = "conventional", unlisted: str | N
     return found
 
 
-def read_coin(folder: Path) -> Annotations:
-    """A training and a test file (SCHEMA's or PDPP's) or, without them, COIN.json and its own subsets."""
-    sources: dict[Path, str | None]
-    if _find(folder, "coin_train*.json"):
-        sources = {_require(folder, f"coin_{split}*.json"): split for split in ("train", "test")}
-    else:
-        sources = {_require(folder, "COIN.json", " or coin_train*.json"): None}
-    found = Annotations()
-    for path, split in sources.items():
+def read_coin(folder: Path, distinct: bool = False) -> Annotations:
+    """A training and a test file (SCHEMA's or PDPP's) or, without them, COIN.json and its own subsets.
+
+    Three pairs of COIN's steps share a label. With ``distinct`` they stay apart, as in the benchmark, and the second of
+    each pair is renamed, as in "aim at the pin (2)".
+    """
+    entries = {}
+    for path, split in _coin_files(folder).items():
         with _expecting(path, "COIN"):
-            for name, entry in _by_video(path).items():
-                if "annotation" in entry:
-                    task = entry["class"]
-                    segments = [_segment(s["label"], s["segment"][0], s["segment"][1]) for s in entry["annotation"]]
-                else:
-                    task, segments = _schema_steps(entry)
-                subset = split or {"training": "train", "testing": "test"}[entry["subset"]]
-                found.add(name, f"coin/{task}", subset, segments)
+            entries |= {name: (path, split, entry) for name, entry in _by_video(path).items()}
+    ids: defaultdict[tuple[str, str], set[int]] = defaultdict(set)
+    for path, _, entry in entries.values() if distinct else ():
+        with _expecting(path, "COIN"):
+            for step in entry.get("annotation", ()):
+                ids[f"coin/{entry['class']}", step["label"].strip()].add(int(step.get("id", 0)))
+    found = Annotations()
+
+    def segment(task: str, step: dict[str, Any]) -> Segment:
+        label = published = step["label"].strip()
+        if earlier := sum(other < int(step.get("id", 0)) for other in ids[task, published]):
+            label = f"{published} ({earlier + 1})"
+            found.renamed[task, label] = published
+        return _segment(label, *step["segment"])
+
+    for name, (path, split, entry) in entries.items():
+        with _expecting(path, "COIN"):
+            if "annotation" in entry:
+                task = entry["class"]
+                segments = [segment(f"coin/{task}", step) for step in entry["annotation"]]
+            else:
+                task, segments = _schema_steps(entry)
+            found.add(name, f"coin/{task}", split or named_split(entry["subset"]), segments)
     return found
+
+
+def _coin_files(folder: Path) -> dict[Path, str | None]:
+    """Each file, and the split of its videos if it has just one. SCHEMA's "valid" file is its test split."""
+    if not _find(folder, "coin_train*.json"):
+        return {_require(folder, "COIN.json", " or coin_train*.json"): None}
+    if (train := _find(folder, "coin_train.json")) and (test := _find(folder, "coin_valid.json")):
+        return {train: "train", test: "test"}
+    train, test = _require(folder, "coin_train*.json"), _require(folder, "coin_test*.json", " or coin_valid.json")
+    return {train: "train", test: "test"}
 
 
 def read_coin_taxonomy(folder: Path) -> dict[str, list[str]]:

@@ -1,5 +1,6 @@
 """Turn a benchmark's downloads into a data folder, and account for all that is left out."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -7,26 +8,31 @@ from pathlib import Path
 from tqdm import tqdm
 
 from engine.data.planning.annotations import Annotations
+from engine.data.planning.benchmark_features import read_benchmark_features
 from engine.data.planning.folder import (
     FEATURES,
     SENTENCES,
     TABLE,
+    check_table,
+    current_splits,
     feature_file,
     feature_source,
     file_stamp,
     read_features,
     write_features,
     write_settings,
+    write_table,
 )
-from engine.data.planning.pickled_features import read_pickled_features
-from engine.data.planning.state_sentences import SentenceIndex, add_sentences, step_keys
-from engine.data.planning.step_table import AnnotatedVideo, read_step_table, with_validation, write_step_table
+from engine.data.planning.state_sentences import SentenceIndex, add_sentences, shipped_tasks, step_keys
+from engine.data.planning.step_table import AnnotatedVideo, read_step_table, with_validation
 from engine.errors import InputError
 from engine.files import write_text
 from engine.planning.vocabulary import read_sentences
 
 HORIZONS = (3, 4)
 DROPPED = "dropped.txt"
+# As downloaded: <Class>_<recipe_type>_<video>. SCHEMA renames them to <video>, which may hold underscores itself.
+_COIN_FILE = re.compile(r"[^_]+_\d+_.+")
 
 
 @dataclass
@@ -53,6 +59,7 @@ def convert(
     features: Path | None = None,
     descriptions: Path | None = None,
     window: str = "conventional",
+    overwrite: bool = False,
 ) -> str:
     """Write the folder and return a summary. The table comes last, so a killed run leaves no usable half."""
     omissions = Omissions()
@@ -65,16 +72,19 @@ def convert(
     sentences = SentenceIndex(read_sentences(descriptions)) if descriptions else None
     if features:
         videos = _with_features(videos, features, out, omissions)
+    videos = with_validation(videos, current_splits(out))
+    check_table(out, videos, overwrite)
     if sentences:
-        _add_descriptions(videos, sentences, out, omissions)
+        _add_descriptions(step_keys(videos), sentences, annotations, out, omissions)
+    elif renamed := [key for key in step_keys(videos) if key in annotations.renamed]:
+        _add_descriptions(renamed, SentenceIndex(shipped_tasks()), annotations, out, omissions)
     for horizon in HORIZONS:
         for video in videos:
             if len(video.segments) < horizon:
                 omissions.add(f"Video kept, but too short for a T={horizon} window", video.id)
-    videos = with_validation(videos)
     write_text(out / DROPPED, "".join(omissions.lines))
     write_settings(out, None, window)
-    write_step_table(out / TABLE, videos)
+    write_table(out, videos)
     counts = [f"{kind}: {count}" for kind, count in omissions.counts.items()]
     return "\n".join([*_window_table(videos), *counts, f"Wrote {out}. {out / DROPPED} lists what was left out."])
 
@@ -87,7 +97,8 @@ def _check_destination(out: Path, videos: list[AnnotatedVideo], features: Path |
 
 
 def _with_features(videos: list[AnnotatedVideo], folder: Path, out: Path, omissions: Omissions) -> list[AnnotatedVideo]:
-    files = {path.stem: path for path in sorted(folder.rglob("*.npy"))}
+    files = {path.stem: path for path in sorted(folder.rglob("[!.]*.npy"))}
+    files = {name.split("_", 2)[2]: path for name, path in files.items() if _COIN_FILE.fullmatch(name)} | files
     if not any(video.id in files for video in videos):
         raise InputError(f"{folder} has no feature file of these videos, such as {videos[0].id}.npy.")
     kept, faults = [], []
@@ -114,17 +125,17 @@ def _with_features(videos: list[AnnotatedVideo], folder: Path, out: Path, omissi
 
 
 def _copy_features(source: Path, target: Path) -> tuple[int, ...]:
-    """The features' shape. A copy that an earlier run finished is kept."""
+    """Convert one file, unless an earlier run already has, and return the features' shape."""
     if feature_source(target) == file_stamp(source):
         return read_features(target).shape
-    rows = read_pickled_features(source)
+    rows = read_benchmark_features(source)
     write_features(target, rows, file_stamp(source))
     return rows.shape
 
 
 def _within(video: AnnotatedVideo, seconds: int | None, omissions: Omissions) -> AnnotatedVideo | None:
-    """The video without the steps that end past its features, as SCHEMA drops them."""
-    lost = {at for at, step in enumerate(video.segments) if seconds is None or step.end > seconds}
+    """The video without the steps whose last second has no row of features. SCHEMA drops the same ones."""
+    lost = {at for at, step in enumerate(video.segments) if seconds is None or step.end >= seconds}
     omissions.add_windows(video, lost)
     if seconds is None:
         return None
@@ -137,11 +148,13 @@ def _within(video: AnnotatedVideo, seconds: int | None, omissions: Omissions) ->
     return replace(video, segments=tuple(step for at, step in enumerate(video.segments) if at not in lost))
 
 
-def _add_descriptions(videos: list[AnnotatedVideo], sentences: SentenceIndex, out: Path, omissions: Omissions) -> None:
+def _add_descriptions(
+    steps: list[tuple[str, str]], sentences: SentenceIndex, annotations: Annotations, out: Path, omissions: Omissions
+) -> None:
     found = []
-    for task_id, label in step_keys(videos):
-        if (task_id, label) in sentences:
-            found.append((task_id, replace(sentences[task_id, label][1], label=label, name=label)))
+    for task_id, label in steps:
+        if (published := (task_id, annotations.renamed.get((task_id, label), label))) in sentences:
+            found.append((task_id, replace(sentences[published][1], label=label, name=label)))
         else:
             omissions.add("Step kept, but not in the descriptions", f"{task_id}, {label}")
     if not found:

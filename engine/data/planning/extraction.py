@@ -14,9 +14,12 @@ from PIL import Image
 from tqdm import tqdm
 
 from engine.backbones.encoder import BATCH, Encoder
+from engine.backbones.precision import best_precision
 from engine.data.planning.folder import (
     FEATURES,
     TABLE,
+    check_table,
+    current_splits,
     feature_file,
     feature_source,
     file_stamp,
@@ -24,8 +27,9 @@ from engine.data.planning.folder import (
     steps_past_end,
     write_features,
     write_settings,
+    write_table,
 )
-from engine.data.planning.step_table import AnnotatedVideo, read_step_table, report_problems, write_step_table
+from engine.data.planning.step_table import AnnotatedVideo, read_step_table, report_problems
 from engine.errors import InputError
 from engine.media import open_media
 
@@ -53,11 +57,16 @@ def pyav_frames(path: Path, times: list[float]) -> Iterator[Image.Image]:
         yield from media.frames_at(times)
 
 
-def extract(videos: Path, table: Path, out: Path, encoder: Encoder, reader: FrameReader = pyav_frames) -> str:
+def extract(
+    videos: Path, table: Path, out: Path, encoder: Encoder, reader: FrameReader = pyav_frames, overwrite: bool = False
+) -> str:
     """Encode the videos that ``out`` has no current features for, and return a summary."""
-    footage = _find_footage(videos, table)
+    annotated, is_own_table = read_step_table(table, current_splits(out)), table.resolve() == (out / TABLE).resolve()
+    if not is_own_table:
+        check_table(out, annotated, overwrite)
+    footage = _find_footage(videos, annotated, table)
     _adopt_encoder(out, encoder)
-    sources = {clip.file: f"{encoder.name}\n{file_stamp(clip.file)}" for clip in footage}
+    sources = {clip.file: f"{encoder.name} in {best_precision()}\n{file_stamp(clip.file)}" for clip in footage}
     stale = [clip for clip in footage if feature_source(feature_file(out, clip.video.id)) != sources[clip.file]]
     with tqdm(total=sum(len(clip.times) for clip in stale), desc="Encoding", unit="frame", disable=not stale) as bar:
         for clip in stale:
@@ -66,8 +75,9 @@ def extract(videos: Path, table: Path, out: Path, encoder: Encoder, reader: Fram
                 rows.append(encoder.encode_images(batch).numpy())
                 bar.update(len(batch))
             write_features(feature_file(out, clip.video.id), np.concatenate(rows), sources[clip.file])
-    if table.resolve() != (out / TABLE).resolve():
-        write_step_table(out / TABLE, [clip.video for clip in footage])
+    write_settings(out, encoder.name, read_settings(out)[1], best_precision())
+    if not is_own_table:
+        write_table(out, annotated)
     return f"Wrote {out}: {len(stale)} videos encoded with {encoder.name}, {len(footage) - len(stale)} already done."
 
 
@@ -85,8 +95,8 @@ def _batches(frames: Iterator[Image.Image]) -> Iterator[list[Image.Image]]:
 
 
 def _adopt_encoder(out: Path, encoder: Encoder) -> None:
-    """Name the folder's encoder, unless it already has another one's features."""
-    previous, window = read_settings(out)
+    """Record the encoder in the folder's settings. A folder with another encoder's features is refused."""
+    previous, window, _ = read_settings(out)
     if previous == encoder.name:
         return
     if any((out / FEATURES).rglob("[!.]*.npz")):
@@ -98,8 +108,8 @@ def _adopt_encoder(out: Path, encoder: Encoder) -> None:
     write_settings(out, encoder.name, window)
 
 
-def _find_footage(folder: Path, table: Path) -> list[Footage]:
-    videos, files = read_step_table(table), _files_by_name(folder)
+def _find_footage(folder: Path, videos: list[AnnotatedVideo], table: Path) -> list[Footage]:
+    files = _files_by_name(folder)
     found: dict[Path, Footage] = {}
     problems = []
     for video in tqdm(videos, desc="Checking videos", unit="video", disable=None, leave=False):
@@ -120,7 +130,7 @@ def _find_footage(folder: Path, table: Path) -> list[Footage]:
 
 
 def _files_by_name(folder: Path) -> dict[str, list[Path]]:
-    """Each file under its path and its bare name and, if it is a video, under both without the extension."""
+    """Index the files by path and by bare name. A video is also found without its extension."""
     if not folder.is_dir():
         raise InputError(f"There is no folder {folder}.")
     files = defaultdict(list)
@@ -134,7 +144,7 @@ def _files_by_name(folder: Path) -> dict[str, list[Path]]:
 def _names(file: Path, folder: Path) -> set[str]:
     path = file.relative_to(folder)
     forms = [path, path.with_suffix("")] if path.suffix.lower() in VIDEO_SUFFIXES else [path]
-    # macOS stores accents apart from their letters, and spreadsheets do not.
+    # macOS stores accented letters decomposed (NFD), and spreadsheets composed (NFC).
     return {normalize("NFC", name) for form in forms for name in (form.as_posix(), form.name)}
 
 

@@ -2,7 +2,7 @@
 
 import os
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -10,12 +10,23 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from engine.data.planning.step_table import AnnotatedVideo, read_step_table, report_problems
+from engine.data.outputs import is_edited, record_checksum
+from engine.data.planning.step_table import (
+    AnnotatedVideo,
+    Splits,
+    read_as_written,
+    read_step_table,
+    report_problems,
+    write_step_table,
+)
+from engine.data.splits import named_split
 from engine.errors import InputError
-from engine.files import read_json, replacing, write_json
+from engine.files import kept_beside, read_json, replacing, write_json
 
 FORMAT = 1
 TABLE, SETTINGS, SENTENCES, FEATURES = "steps.csv", "data.json", "sentences.json", "features"
+SPLITS = "splits.json"
+"""The splits that we chose where the table gives none, kept so that adding videos moves none of the others."""
 WINDOWS = ("conventional", "pdpp")
 # Annotators round up and feature extractors round down, so a last step often overhangs a little.
 END_SLACK_SECONDS = 3
@@ -27,6 +38,8 @@ class PlannerData:
     videos: list[AnnotatedVideo]
     encoder: str | None = None
     window: str = "conventional"
+    precision: str | None = None
+    """The precision that the encoder ran in, if known."""
 
     @classmethod
     def open(cls, folder: str | os.PathLike[str]) -> Self:
@@ -35,7 +48,7 @@ class PlannerData:
             raise InputError(f"There is no folder {folder}.")
         if not (folder / TABLE).exists():
             raise InputError(f"{folder} has no {TABLE}. Make a data folder with `python -m engine.prepare`.")
-        return cls(folder, read_step_table(folder / TABLE), *read_settings(folder))
+        return cls(folder, _read_videos(folder), *read_settings(folder))
 
     @property
     def has_features(self) -> bool:
@@ -62,6 +75,59 @@ class PlannerData:
         if not os.path.isfile(path):
             raise InputError(f"{TABLE}, row {video.segments[0].row}, names the video {video.id!r}: {path} is missing.")
         return read_features(path)
+
+
+def _read_videos(folder: Path) -> list[AnnotatedVideo]:
+    earlier = _chosen_splits(folder)
+    videos = read_step_table(folder / TABLE, earlier)
+    written, has_splits = read_as_written(folder / TABLE)
+    splits = {**earlier, **{video.id: video.split for video in videos}}
+    if splits != earlier and not (has_splits and videos == written):
+        write_json(kept_beside(folder, SPLITS), splits)
+    return videos
+
+
+def _chosen_splits(folder: Path) -> Splits:
+    # A folder that was made read-only after its splits were chosen still holds them.
+    files = [file for file in (kept_beside(folder, SPLITS), folder / SPLITS) if file.is_file()]
+    splits = read_json(files[0]) if files else {}
+    if not isinstance(splits, dict):
+        raise InputError(f"{files[0]} should map each video to train, val or test.")
+    return {name: named_split(str(split)) for name, split in splits.items()}
+
+
+def current_splits(folder: Path) -> Splits:
+    """The split of each video that ``folder`` already has. Empty for a new folder, or if its table is unreadable."""
+    try:
+        return {video.id: video.split for video in PlannerData.open(folder).videos}
+    except InputError:
+        return {}
+
+
+def check_table(folder: Path, videos: list[AnnotatedVideo], overwrite: bool) -> None:
+    """Refuse to replace a table that someone has edited, unless ``videos`` holds all that it says."""
+    table = folder / TABLE
+    if overwrite or not table.is_file() or (edited := is_edited(table)) is False:
+        return
+    try:
+        old, new = _contents(PlannerData.open(folder).videos), _contents(videos)
+        # With no checksum we cannot tell a deleted video from one that is only now being added.
+        if old == new or (edited is None and old < new):
+            return
+    except InputError:
+        pass
+    raise InputError(
+        f"{table} has changes that this command would replace. Copy them to your own table, or pass --overwrite."
+    )
+
+
+def write_table(folder: Path, videos: list[AnnotatedVideo]) -> None:
+    write_step_table(folder / TABLE, videos)
+    record_checksum(folder / TABLE)
+
+
+def _contents(videos: list[AnnotatedVideo]) -> set[AnnotatedVideo]:
+    return {replace(video, segments=tuple(replace(step, row=0) for step in video.segments)) for video in videos}
 
 
 def feature_file(folder: Path, video_id: str) -> Path:
@@ -109,8 +175,8 @@ def steps_past_end(video: AnnotatedVideo, seconds: float) -> list[str]:
     ]
 
 
-def read_settings(folder: Path) -> tuple[str | None, str]:
-    """The encoder's name, if known, and the window rule."""
+def read_settings(folder: Path) -> tuple[str | None, str, str | None]:
+    """The encoder's name, the window rule and the encoder's precision. Either of the encoder's may be unknown."""
     path = folder / SETTINGS
     settings = read_json(path) if path.exists() else {}
     if not isinstance(settings, dict):
@@ -122,11 +188,11 @@ def read_settings(folder: Path) -> tuple[str | None, str]:
         raise InputError(f'"encoder" in {path} should be the name of a model.')
     if window not in WINDOWS:
         raise InputError(f'"window" in {path} should be {" or ".join(WINDOWS)}, not {window!r}.')
-    return encoder or None, window
+    return encoder or None, window, settings.get("precision")
 
 
-def write_settings(folder: Path, encoder: str | None, window: str = WINDOWS[0]) -> None:
-    write_json(folder / SETTINGS, {"format": FORMAT, "encoder": encoder, "window": window})
+def write_settings(folder: Path, encoder: str | None, window: str = WINDOWS[0], precision: str | None = None) -> None:
+    write_json(folder / SETTINGS, {"format": FORMAT, "encoder": encoder, "window": window, "precision": precision})
 
 
 def _read_array(path: Path, key: str) -> np.ndarray:

@@ -1,16 +1,16 @@
 """The step table: which step of which task happens when, in each video."""
 
 import csv
-import hashlib
 import io
 import os
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
 
 from engine.data.planning.times import TimeReader
+from engine.data.splits import named_split, shuffle_key
 from engine.errors import InputError
 from engine.files import read_text, replacing
 
@@ -18,19 +18,18 @@ COLUMNS = ("video", "task", "step", "start", "end")
 TEST_SHARE, VAL_SHARE, VAL_SHARE_OF_TRAINING = 0.2, 0.1, 0.15
 PROBLEMS_SHOWN = 20
 
+type Splits = Mapping[str, str]
+"""The split of each video, by its id."""
+NO_SPLITS: Splits = frozendict()
+
 _HEADER = re.compile(r"(video|task|step|split)(?:id|name|file|label)?|(start|end)(?:time)?(?:s|secs?|seconds|h*mmss)?")
-SPLITS = {
-    **dict.fromkeys(["train", "training"], "train"),
-    **dict.fromkeys(["val", "valid", "validation", "dev"], "val"),
-    **dict.fromkeys(["test", "testing"], "test"),
-}
 # What a spreadsheet would run as a formula, or turn into a date or another number.
 _NOT_TEXT = re.compile(r"'*(?:[=+\-@]|(?:0\d+|\d{12,}|\d+[eE]\d+|\d+(?:[-/:.]\d+)+)$)")
 
 
 @dataclass(frozen=True)
 class Segment:
-    """``row`` is the step's row as a spreadsheet numbers it, or 0 if it did not come from a table."""
+    """One step of a video. ``row`` is its row as a spreadsheet numbers it, or 0 if it did not come from a table."""
 
     step: str
     start: float
@@ -48,8 +47,17 @@ class AnnotatedVideo:
     segments: tuple[Segment, ...]
 
 
-def read_step_table(path: str | os.PathLike[str]) -> list[AnnotatedVideo]:
-    """The videos in order of first appearance, each with a split. Every faulty row is reported at once."""
+def read_step_table(path: str | os.PathLike[str], earlier: Splits = NO_SPLITS) -> list[AnnotatedVideo]:
+    """The videos in order of first appearance, each with a split. Every faulty row is reported at once.
+
+    Where the table leaves a split to us, a video keeps its ``earlier`` one.
+    """
+    videos, has_splits = read_as_written(path)
+    return with_validation(videos, earlier) if has_splits else with_default_splits(videos, earlier)
+
+
+def read_as_written(path: str | os.PathLike[str]) -> tuple[list[AnnotatedVideo], bool]:
+    """The videos, and whether the table gives their splits. If it does not, all are "train"."""
     rows, delimiter = _read_rows(Path(path))
     times = TimeReader((cells[column] for cells in rows.values() for column in ("start", "end")), delimiter)
     has_splits = any(cells.get("split") for cells in rows.values())
@@ -69,13 +77,13 @@ def read_step_table(path: str | os.PathLike[str]) -> list[AnnotatedVideo]:
                 raise InputError(f"the end ({cells['end']}) is before the start ({cells['start']})")
             task = first_spelling(cells["task"])
             segment = Segment(first_spelling(cells["step"], task), start, end, row)
-            split = _split(cells["split"]) if has_splits else "train"
+            split = named_split(cells["split"]) if has_splits else "train"
             video = AnnotatedVideo(checked_video_id(cells["video"]), task, split, (segment,))
             videos[video.id] = _joined(videos[video.id], video) if video.id in videos else video
         except InputError as error:
             problems.append(f"row {row}: {error}.")
     report_problems(f"{path} cannot be used", problems)
-    return with_validation(videos.values()) if has_splits else with_default_splits(videos.values())
+    return list(videos.values()), has_splits
 
 
 def write_step_table(path: str | os.PathLike[str], videos: Iterable[AnnotatedVideo]) -> None:
@@ -92,26 +100,37 @@ def write_step_table(path: str | os.PathLike[str], videos: Iterable[AnnotatedVid
         scratch.write_bytes(text.encode("utf-8" if text.isascii() else "utf-8-sig"))
 
 
-def with_default_splits(videos: Iterable[AnnotatedVideo]) -> list[AnnotatedVideo]:
-    """Split each task's videos 70/10/20. The result depends on their ids, not on their order."""
+def with_default_splits(videos: Iterable[AnnotatedVideo], earlier: Splits = NO_SPLITS) -> list[AnnotatedVideo]:
+    """Split each task's videos 70/10/20, whatever their order. Videos keep their ``earlier`` split."""
     videos = list(videos)
-    splits: dict[str, str] = {}
-    for ids in _shuffled_by_task(videos):
-        tests, vals = round(TEST_SHARE * len(ids)), round(VAL_SHARE * len(ids))
-        splits |= dict.fromkeys(ids[:tests], "test") | dict.fromkeys(ids[tests : tests + vals], "val")
-    return with_validation(replace(video, split=splits.get(video.id, "train")) for video in videos)
+    splits = _fill_splits(videos, earlier, {"test": TEST_SHARE, "val": VAL_SHARE})
+    return with_validation((replace(video, split=splits[video.id]) for video in videos), earlier)
 
 
-def with_validation(videos: Iterable[AnnotatedVideo]) -> list[AnnotatedVideo]:
+def with_validation(videos: Iterable[AnnotatedVideo], earlier: Splits = NO_SPLITS) -> list[AnnotatedVideo]:
     """Where there are no validation videos, take some from training, so that no model is picked on test."""
     videos = list(videos)
     training = [video for video in videos if video.split == "train"]
     if len(training) < 2 or any(video.split == "val" for video in videos):
         return videos
-    tasks = _shuffled_by_task(training)
-    held = {name for ids in tasks for name in ids[: round(VAL_SHARE_OF_TRAINING * len(ids))]}
-    held = held or {max(tasks, key=len)[0]}
-    return [replace(video, split="val") if video.id in held else video for video in videos]
+    kept = {name: split for name, split in earlier.items() if split != "test"}
+    splits = _fill_splits(training, kept, {"val": VAL_SHARE_OF_TRAINING})
+    if "val" not in splits.values():
+        largest_task = max(_shuffled_by_task(training), key=len)
+        splits[min(largest_task, key=kept.__contains__)] = "val"
+    return [replace(video, split=splits.get(video.id, video.split)) for video in videos]
+
+
+def _fill_splits(videos: list[AnnotatedVideo], earlier: Splits, shares: dict[str, float]) -> dict[str, str]:
+    """In each task, videos with no ``earlier`` split fill the splits up to their ``shares``, and the rest train."""
+    splits = {}
+    for names in _shuffled_by_task(videos):
+        counts = Counter(earlier.get(name) for name in names)
+        for name in names:
+            short = (split for split, share in shares.items() if counts[split] < round(share * len(names)))
+            splits[name] = earlier.get(name) or next(short, "train")
+            counts[splits[name]] += name not in earlier
+    return splits
 
 
 def checked_video_id(name: str) -> str:
@@ -130,15 +149,9 @@ def report_problems(heading: str, problems: Sequence[str]) -> None:
 
 def _shuffled_by_task(videos: Iterable[AnnotatedVideo]) -> list[list[str]]:
     tasks = defaultdict(list)
-    for video in sorted(videos, key=lambda video: hashlib.sha256(video.id.encode()).digest()):
+    for video in sorted(videos, key=lambda video: shuffle_key(video.id)):
         tasks[video.task].append(video.id)
     return list(tasks.values())
-
-
-def _split(cell: str) -> str:
-    if cell.casefold() not in SPLITS:
-        raise InputError(f"the split {cell!r} should be train, val or test")
-    return SPLITS[cell.casefold()]
 
 
 def _joined(earlier: AnnotatedVideo, video: AnnotatedVideo) -> AnnotatedVideo:

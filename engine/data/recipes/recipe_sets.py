@@ -1,6 +1,5 @@
 """Gather recipes with step photos, in the forms that users have, into one ``recipes.jsonl`` split 8:1:1."""
 
-import hashlib
 import json
 import re
 from collections import Counter, defaultdict
@@ -10,6 +9,7 @@ from typing import Any
 
 from tqdm import tqdm
 
+from engine.data.outputs import is_edited, record_checksum
 from engine.data.recipes.records import RECIPES, read_records, recipe_of, split_of
 from engine.errors import InputError
 from engine.files import read_json, read_json_lines, read_text, reading_record, write_text
@@ -24,13 +24,15 @@ _STEP_NUMBER = re.compile(r"(?:.*step)?[ _-]*(\d{1,3})(?:[ _.-]\D*)?|.*\D[ _-](\
 Fields = dict[str, Any]
 
 
-def gather_recipes(sources: Sequence[Path], out: Path) -> str:
+def gather_recipes(sources: Sequence[Path], out: Path, overwrite: bool = False) -> str:
     """Photos stay where they are. A recipe that ``out`` already has keeps its split."""
     if any(out.resolve().is_relative_to(source.resolve()) for source in sources):
         raise InputError(f"{out} is inside a source folder. Choose another.")
     earlier = list(read_json_lines(out / RECIPES)) if (out / RECIPES).is_file() else []
     if not all(isinstance(fields, dict) and fields.get("gathered") for fields in earlier):
         raise InputError(f"{out} holds a {RECIPES} that this command did not write. Choose another folder.")
+    if earlier and is_edited(out / RECIPES) and not overwrite:
+        raise InputError(f"{out / RECIPES} has changes that this command would replace. Pass --overwrite to lose them.")
     kept: dict[str, Fields] = {}
     problems: list[str] = []
     for source in sources:
@@ -41,9 +43,10 @@ def gather_recipes(sources: Sequence[Path], out: Path) -> str:
                 kept[fields["id"]] = fields | {"gathered": True}
     if not kept:
         raise InputError(" ".join([f"No recipe could be read from {', '.join(map(str, sources))}.", *problems[:3]]))
-    _split(list(kept.values()), {fields["id"]: fields["split"] for fields in earlier})
+    _assign_splits(list(kept.values()), {fields["id"]: fields["split"] for fields in earlier})
     write_text(out / PROBLEMS, "".join(f"{problem}\n" for problem in problems))
     write_text(out / RECIPES, "".join(json.dumps(fields) + "\n" for fields in kept.values()))
+    record_checksum(out / RECIPES)
     splits = Counter(fields["split"] for fields in kept.values())
     photos = sum("image" in step for fields in kept.values() for step in fields["steps"])
     counts = (
@@ -161,14 +164,17 @@ def _check(fields: Fields, problems: list[str]) -> bool:
     return True
 
 
-def _split(recipes: list[Fields], earlier: dict[str, str]) -> None:
-    """A tenth each for validation and test, among the recipes with photos and among those without."""
-    for has_photos in (True, False):
-        group = [fields for fields in recipes if any("image" in step for step in fields["steps"]) == has_photos]
-        for fields in group:
-            fields["split"] = split_of("", fields) if fields.get("split") else earlier.get(fields["id"])
-        counts, tenth = Counter(fields["split"] for fields in group), max(round(len(group) / 10), len(group) >= 3)
-        for fields in sorted(group, key=lambda fields: hashlib.sha256(ascii(fields["id"]).encode()).digest()):
-            if not fields["split"]:
-                fields["split"] = next((split for split in ("test", "val") if counts[split] < tenth), "train")
-                counts[fields["split"]] += 1
+def _assign_splits(recipes: list[Fields], earlier: dict[str, str]) -> None:
+    """By ``split_of``. In a small set, that can leave a split with no photos, so a new recipe then moves there."""
+    free = [fields for fields in recipes if not fields.get("split") and fields["id"] not in earlier]
+    for fields in recipes:
+        fields["split"] = split_of(fields["id"], {"split": fields.get("split") or earlier.get(fields["id"])})
+    for split in ("train", "val", "test"):
+        counts = Counter(fields["split"] for fields in recipes if _has_photos(fields))
+        movable = [fields for fields in free if _has_photos(fields) and counts[fields["split"]] > 1]
+        if movable and not counts[split]:
+            movable[0]["split"] = split
+
+
+def _has_photos(fields: Fields) -> bool:
+    return any("image" in step for step in fields["steps"])

@@ -1,13 +1,12 @@
 """Recipe data as ``recipes.jsonl``, and the notes of its steps: users' own, or the shipped model-labelled ones."""
 
-import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from engine.data import ASSETS
-from engine.data.planning.step_table import SPLITS
+from engine.data.splits import named_split, shuffle_key
 from engine.errors import InputError
 from engine.files import read_json_lines, reading_record
 from engine.recipes.recipe import Recipe
@@ -36,7 +35,7 @@ class Record:
 
 
 def read_records(folder: Path) -> Iterator[Record]:
-    """Those of every ``recipes.jsonl`` under ``folder``."""
+    """The records of every ``recipes.jsonl`` under ``folder``."""
     files = sorted(folder.rglob(RECIPES))
     if not files:
         raise InputError(f"There is no {RECIPES} in {folder}.")
@@ -88,9 +87,6 @@ def recipe_of(fields: dict[str, Any]) -> Recipe:
 
 
 def split_of(key: str, fields: dict[str, Any]) -> str:
-    """The record's own or else 8:1:1 by a hash, so that adding recipes moves none of the others."""
-    by_hash = {0: "val", 1: "test"}.get(hashlib.sha256(key.encode()).digest()[0] % 10, "train")
-    split = str(fields.get("split") or by_hash).strip().lower()
-    if split not in SPLITS:
-        raise InputError("the split is train, val or test")
-    return SPLITS[split]
+    """The record's own split, or else 8:1:1 by a hash of ``key``, so that adding recipes moves none of the others."""
+    by_hash = {0: "val", 1: "test"}.get(shuffle_key(key)[0] % 10, "train")
+    return named_split(str(fields.get("split") or by_hash))

@@ -10,8 +10,8 @@ import pytest
 
 from engine.command import run
 from engine.data.planning.annotations import read_captaincook4d, read_coin, read_crosstask
+from engine.data.planning.benchmark_features import read_benchmark_features
 from engine.data.planning.folder import PlannerData
-from engine.data.planning.pickled_features import read_pickled_features
 from engine.data.planning.state_sentences import vocabulary_for
 from engine.data.planning.step_table import Segment
 from engine.errors import InputError
@@ -43,8 +43,8 @@ def downloads(tmp_path):
         "crosstask/pdpp_test_list.json": [{"vid": "a", "task": "7"}],
         "coin/COIN.json": {"database": {"-x": coin_entry("training"), "y": coin_entry("testing")}},
         "coin/coin_taxonomy.json": {"0_AssembleBed": {}, "1_AssembleSofa": {"9": "install the sofa back"}},
-        "niv/niv_train.json": {"whole": niv_entry(1, 2, 3, 4), "long": niv_entry(1, 2, 3, 11), "none": niv_entry()},
-        "niv/niv_valid.json": {"tested": niv_entry(1, 2, 10.9), "lost": niv_entry(1, 2, 3)},
+        "niv/niv_train.json": {"whole": niv_entry(1, 2, 3, 4), "long": niv_entry(1, 2, 3, 10), "none": niv_entry()},
+        "niv/niv_valid.json": {"tested": niv_entry(1, 2, 9.9), "lost": niv_entry(1, 2, 3)},
         "captaincook4d/complete_step_annotations.json": {
             "1_7": {
                 "activity_name": "Ramen",
@@ -59,7 +59,7 @@ def downloads(tmp_path):
         (tmp_path / name).write_text(content if isinstance(content, str) else json.dumps(content))
     (tmp_path / "s3d").mkdir()
     for name in ("whole", "long", "tested"):
-        np.save(tmp_path / f"s3d/{name}.npy", {"frames_features": ROWS})
+        (tmp_path / f"s3d/{name}.npy").write_bytes(pickle.dumps({"frames_features": ROWS}))
     return tmp_path
 
 
@@ -107,7 +107,7 @@ def test_conversion_accounts_for_everything_dropped(downloads, capsys):
         "Video dropped, no annotated steps: none",
         "T=3 window dropped: long, steps 2 to 4",
         "T=4 window dropped: long, steps 1 to 4",
-        "Step dropped, past the features: long, step 4, 11 s of 10 s",
+        "Step dropped, past the features: long, step 4, 10 s of 10 s",
         "Video dropped, no feature file: lost",
         "T=3 window dropped: lost, steps 1 to 3",
     ]
@@ -136,23 +136,61 @@ def test_another_datasets_folder_is_not_overwritten(downloads):
         main(["coin", f"--annotations={downloads}/coin", f"--out={downloads}/out"])
 
 
-@pytest.mark.parametrize("protocol", [2, 3, 4])
+@pytest.mark.parametrize("protocol", [2, 3, 4, 5])
 @pytest.mark.parametrize("rows", [ROWS, np.asfortranarray(ROWS), ROWS.astype(">f8"), ROWS.astype(np.float16)])
 def test_pickled_features_of_any_layout(tmp_path, rows, protocol):
+    record = {"count": np.int64(3), "steps": np.zeros(0), "frames_features": rows}
+    (tmp_path / "a.npy").write_bytes(pickle.dumps(record, protocol))
+    assert np.array_equal(read_benchmark_features(tmp_path / "a.npy"), ROWS)
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda file: np.savez_compressed(file, frames_features=ROWS, steps=np.array([{}])),
+        lambda file: np.save(file, np.array([(row, 1) for row in ROWS], [("frames_features", "f4", 4), ("n", "i4")])),
+        lambda file: np.save(file, np.array([(ROWS,)], [("frames_features", "f4", ROWS.shape)])),
+        lambda file: np.save(file, np.array(("a", ROWS), [("name", "O"), ("frames_features", "O")])),
+        lambda file: np.save(file, {"frames_features": ROWS}),
+        lambda file: np.save(file, ROWS),
+    ],
+    ids=["npz", "records", "one record", "record of objects", "dictionary", "array"],
+)
+def test_other_containers_of_features(tmp_path, save):
     with (tmp_path / "a.npy").open("wb") as file:
-        np.lib.format.write_array_header_1_0(file, {"descr": "|O", "fortran_order": False, "shape": ()})
-        pickle.dump(np.array({"count": np.int64(3), "frames_features": rows}), file, protocol)
-    assert np.array_equal(read_pickled_features(tmp_path / "a.npy"), ROWS)
+        save(file)
+    assert np.array_equal(read_benchmark_features(tmp_path / "a.npy"), ROWS)
 
 
-def test_a_feature_file_cannot_run_code(tmp_path):
+def test_coin_as_it_downloads_with_schemas_split(tmp_path):
+    def entry(*ids):
+        steps = [{"id": str(id), "label": "aim at the pin", "segment": [1.0, 2.0]} for id in ids]
+        return {"class": "ResizeWatchBand", "recipe_type": 148, "subset": "training", "annotation": steps}
+
+    (tmp_path / "coin_train.json").write_text(json.dumps([{"a_1_b": entry(252, 250)}]))
+    (tmp_path / "coin_valid.json").write_text(json.dumps([{"_c": entry(252)}]))
+    for name in ("a_1_b", "_c"):
+        (tmp_path / f"ResizeWatchBand_148_{name}.npy").write_bytes(pickle.dumps({"frames_features": ROWS}))
+    main(["coin", f"--annotations={tmp_path}", f"--features={tmp_path}", f"--out={tmp_path}/out"])
+    data = PlannerData.open(tmp_path / "out")
+    assert [(video.id, video.split, [step.step for step in video.segments]) for video in data.videos] == [
+        ("a_1_b", "train", ["aim at the pin (2)", "aim at the pin"]),
+        ("_c", "test", ["aim at the pin (2)"]),
+    ]
+    assert np.array_equal(data.features(data.videos[1]), ROWS)
+    second, first = vocabulary_for(data).steps
+    assert second.before == first.before
+
+
+@pytest.mark.parametrize("save", [np.save, lambda path, record: path.write_bytes(pickle.dumps(record))])
+def test_a_feature_file_cannot_run_code(tmp_path, save):
     class Payload:
         def __reduce__(self):
             return os.mkdir, (str(tmp_path / "ran"),)
 
-    np.save(tmp_path / "a.npy", {"frames_features": ROWS, "extra": Payload()})
+    save(tmp_path / "a.npy", {"frames_features": ROWS, "extra": Payload()})
     with pytest.raises(InputError, match="mkdir"):
-        read_pickled_features(tmp_path / "a.npy")
+        read_benchmark_features(tmp_path / "a.npy")
     assert not (tmp_path / "ran").exists()
 
 
@@ -182,6 +220,7 @@ def test_how_a_command_ends(capsys, error, status, message):
     assert (stop.value.code, capsys.readouterr().err) == (status, message)
 
 
+@pytest.mark.slow
 def test_reading_data_does_not_import_torch():
     code = "import sys, engine.prepare, engine.data.planning.conversion; print('torch' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

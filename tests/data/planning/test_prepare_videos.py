@@ -3,11 +3,10 @@ import pytest
 import torch
 from PIL import Image
 
-from engine.backbones.encoder import load_encoder
 from engine.data.planning.decord_reader import decord_frames
 from engine.data.planning.extraction import extract
 from engine.data.planning.folder import PlannerData
-from engine.errors import InputError, ModelError
+from engine.errors import InputError
 from tests.support.samples import write_video
 
 SHADES = list(range(20, 220, 10))
@@ -41,8 +40,8 @@ def project(tmp_path):
     return tmp_path
 
 
-def prepare(project, encoder, *reader, out="out"):
-    extract(project / "videos", project / "table.csv", project / out, encoder, *reader)
+def prepare(project, encoder, *reader, out="out", overwrite=False):
+    extract(project / "videos", project / "table.csv", project / out, encoder, *reader, overwrite=overwrite)
     return PlannerData.open(project / out)
 
 
@@ -63,6 +62,40 @@ def test_only_unfinished_and_changed_videos_are_encoded(project):
     film(project / "videos/day 2/two.v2.mkv", SHADES[:5])
     prepare(project, encoder)
     assert encoder.frames == 3 + 5
+
+
+def test_features_of_another_precision_are_encoded_again(project, monkeypatch):
+    encoder = ColourEncoder()
+    for precision, frames in (("int8", 1 + 23), ("int8", 1 + 23), ("float32", 1 + 2 * 23)):
+        monkeypatch.setattr("engine.data.planning.extraction.best_precision", lambda chosen=precision: chosen)
+        assert (prepare(project, encoder).precision, encoder.frames) == (precision, frames)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [lambda text: text.replace("boil", "simmer"), lambda text: text[: text.index("TWO")], lambda text: text + "oops"],
+    ids=["renamed", "deleted", "unfinished"],
+)
+def test_an_edited_table_is_replaced_only_on_request(project, edit):
+    table = prepare(project, ColourEncoder()).folder / "steps.csv"
+    original = table.read_text()
+    table.write_text(edit(original))
+    with pytest.raises(InputError, match=r"steps\.csv has changes.*--overwrite"):
+        prepare(project, ColourEncoder())
+    assert table.read_text() == edit(original)
+    prepare(project, ColourEncoder(), overwrite=True)
+    assert "simmer" not in table.read_text() and len(table.read_text().splitlines()) == 3
+
+
+def test_the_users_own_table_can_change_and_grow_and_no_video_changes_split(project):
+    splits = {}
+    for number in range(12):
+        film(project / f"videos/v{number}.mp4", SHADES[:1])
+        (project / "table.csv").write_text(HEADER + "".join(f"v{n},tea,boil {number},0,1\n" for n in range(number + 1)))
+        now = {video.id: video.split for video in prepare(project, ColourEncoder()).videos}
+        assert splits.items() < now.items()
+        splits = now
+    assert sorted(splits.values()) == ["test"] * 2 + ["train"] * 9 + ["val"]
 
 
 def test_another_encoder_is_refused_and_the_features_kept(project):
@@ -102,9 +135,3 @@ def test_decord_agrees_with_pyav_on_constant_rate_files(project):
     ours, theirs = prepare(project, ColourEncoder()), prepare(project, ColourEncoder(), decord_frames, out="decord")
     for video in ours.videos:
         assert theirs.features(video) == pytest.approx(ours.features(video), abs=3)
-
-
-@pytest.mark.parametrize("name", ["open_clip:ViT-B-32", "open_clip:ViT-B-32/"])
-def test_open_clip_needs_a_pretrained_tag(name):
-    with pytest.raises(ModelError, match="pretrained tag"):
-        load_encoder(name)

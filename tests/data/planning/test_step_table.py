@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from engine.data.planning.folder import PlannerData
+from engine.data.planning.seen import check_unseen, fingerprints
 from engine.data.planning.step_table import AnnotatedVideo, Segment, read_step_table, write_step_table
 from engine.errors import InputError
 
@@ -95,6 +96,25 @@ def test_default_split_is_per_task_and_ignores_row_order(read):
 def test_validation_videos_come_from_training(read, training, held_out):
     videos = read(HEADER + "x,t,s,0,1,test\n" + "".join(f"v{number},t,s,0,1,train\n" for number in range(training)))
     assert Counter(video.split for video in videos) == Counter(train=training - held_out, val=held_out, test=1)
+
+
+@pytest.mark.parametrize("split", ["", "train"])
+def test_adding_videos_to_a_folders_table_moves_none_of_the_others(tmp_path, split):
+    splits = {}
+    for count in range(2, 41):
+        (tmp_path / "steps.csv").write_text(HEADER + "".join(f"v{n},t,s,0,1,{split}\n" for n in reversed(range(count))))
+        now = {video.id: video.split for video in PlannerData.open(tmp_path).videos}
+        assert splits.items() < now.items()
+        splits = now
+    assert Counter(splits.values()) == ({"train": 34, "val": 6} if split else {"train": 28, "val": 4, "test": 8})
+
+
+def test_a_checkpoint_is_not_tested_on_videos_that_it_learned_from(tmp_path, read):
+    seen = fingerprints(read(HEADER + "a,t,s,0,1,train\nb,t,s,0,1,val\n"))
+    moved = PlannerData(tmp_path, read(HEADER + "a,t,s,0,1,test\nb,t,s,0,1,val\nc,t,s,0,1,test\n"))
+    check_unseen(seen, moved, "val", "run")
+    with pytest.raises(InputError, match=r"run learned from these test videos.*:\n  a$"):
+        check_unseen(seen, moved, "test", "run")
 
 
 def test_written_text_stays_text_and_round_trips(tmp_path):

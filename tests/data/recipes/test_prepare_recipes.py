@@ -7,6 +7,7 @@ from PIL import Image
 from engine import InputError, prepare
 from engine.data.recipes.people import read_training_labels
 from engine.data.recipes.recipe_sets import gather_recipes
+from engine.data.recipes.records import split_of
 from engine.data.recipes.step_photos import read_captioned, read_photographed
 from engine.files import read_json_lines
 
@@ -30,16 +31,31 @@ def splits(folder):
     return {record["id"]: record["split"] for record in read_json_lines(folder / "recipes.jsonl")}
 
 
-def test_the_released_format_is_split_8_1_1_and_later_recipes_move_none(tmp_path):
+def test_the_released_format_is_split_by_hash_and_later_recipes_move_none(tmp_path):
     gather_recipes([spruce_eats(tmp_path / "source", 20)], tmp_path / "out")
     first = splits(tmp_path / "out")
-    assert Counter(first.values()) == {"train": 16, "val": 2, "test": 2}
+    assert first == {name: split_of(name, {}) for name in first}
     assert [example.recipe.ingredients for example in read_photographed(tmp_path / "out")] == [
         ["2 eggs", "1 onion"]
     ] * 20
     gather_recipes([spruce_eats(tmp_path / "source", 40)], tmp_path / "out")
     assert first.items() < splits(tmp_path / "out").items()
-    assert Counter(splits(tmp_path / "out").values()) == {"train": 32, "val": 4, "test": 4}
+
+
+def test_three_recipes_fill_all_three_splits(tmp_path):
+    gather_recipes([spruce_eats(tmp_path / "source", 3)], tmp_path / "out")
+    assert Counter(splits(tmp_path / "out").values()) == {"train": 1, "val": 1, "test": 1}
+
+
+def test_edits_to_the_gathered_recipes_are_replaced_only_on_request(tmp_path):
+    source, file = spruce_eats(tmp_path / "source", 3), tmp_path / "out" / "recipes.jsonl"
+    gather_recipes([source], file.parent)
+    file.write_text(file.read_text().replace("Fry.", "Boil."))
+    with pytest.raises(InputError, match="--overwrite"):
+        gather_recipes([source], file.parent)
+    assert "Boil." in file.read_text()
+    gather_recipes([source], file.parent, overwrite=True)
+    assert "Boil." not in file.read_text()
 
 
 def test_a_missing_or_broken_photo_is_reported_and_not_fatal(tmp_path, capsys):
