@@ -100,7 +100,7 @@ class Blend:
             return material
         most = max(self.specks, key=lambda food: food.item.grams)
         share = sum(food.item.grams for food in self.specks) / (self.mass + self.solids + 150)
-        return material.speckled(0.7 * most.skin, min(0.3 + 14 * share, 0.55), 0.2 if most.food.size == 0 else 0.3)
+        return material.speckled(0.7 * most.skin, min(0.24 + 12 * share, 0.5), 0.11 if most.food.size == 0 else 0.22)
 
 
 def _grams(items: Sequence[Item], *groups: str) -> float:

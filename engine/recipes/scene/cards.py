@@ -1,31 +1,32 @@
-"""The picture for a step that shows no food: a card with its oven temperature or its time."""
+"""The picture for a step that shows no food: the vessel that it gets ready, or a card with its temperature or time."""
 
 import re
+from functools import lru_cache
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
-from engine.recipes.scene.look import COOKWARE, Look
+from engine.recipes.scene.labels import Label, temperature_in, time_in, with_card, with_tag
+from engine.recipes.scene.look import Look
+from engine.recipes.scene.setting import SIZE, Setting
+from engine.recipes.states.lexicon import find_vessels
+lazy from engine.recipes.scene.drawing import draw, draw_table
 
-_TEMPERATURE = re.compile(
-    r"\b(\d{2,3})\s*(?:[°º˚]|degrees?|deg\b\.?)?\s*(?:([CF])(?:elsius|ahrenheit)?\b|(?<=[°º˚s]))", re.I
+_PREPARING = re.compile(
+    r"\b(line|lined|grease|greased|butter|spray|coat|oil|prepare|heat|preheat|set|place)\b", re.IGNORECASE
 )
-_TIME = re.compile(r"\b(\d+(?:\s*(?:-|–|to)\s*\d+)?)\s*(min|hour|hr|sec|day)|\bovernight\b", re.I)
-_UNITS = {"min": "min", "hour": "h", "hr": "h", "sec": "s", "day": "days"}
 
 
-def card_lines(text: str) -> list[str]:
-    """The temperatures that a step gives, or else its time. Two at most."""
-    scales = {(scale or "").upper(): degrees for degrees, scale in reversed(_TEMPERATURE.findall(text))}
-    if scales:
-        return [f"{degrees}°{scale}" for scale, degrees in reversed(scales.items()) if scale or len(scales) == 1][:2]
-    if time := _TIME.search(text):
-        return [re.sub(r"\s*(-|–|to)\s*", "-", time[1]) + " " + _UNITS[time[2].lower()] if time[1] else "Overnight"]
-    return []
+def draw_card(text: str, look: Look, size: int = SIZE) -> Image.Image:
+    temperature, vessels = temperature_in(text), find_vessels(text)
+    # An oven has a rack too.
+    vessel = next((each.name for each in vessels if each.name not in ("rack", "counter")), None)
+    if vessel and _PREPARING.search(text):
+        picture = _empty(vessel, look, size).copy()
+        return with_tag(picture, temperature, look) if temperature else picture
+    plain = Label("oven" if re.search(r"\b(oven|broiler)\b", text, re.IGNORECASE) else "note", ())
+    return with_card(_empty(None, look, size), temperature or time_in(text) or plain, look)
 
 
-def draw_card(text: str, look: Look, size: int = 768) -> Image.Image:
-    card = Image.new("RGB", (size, size), "#f3efe8")
-    words = "\n".join(card_lines(text))
-    font = ImageFont.load_default(size // 6)
-    ImageDraw.Draw(card).text((size / 2, size / 2), words, "#" + COOKWARE[look.cookware].enamel, font, "mm")
-    return card
+@lru_cache(maxsize=8)
+def _empty(vessel: str | None, look: Look, size: int) -> Image.Image:
+    return draw(Setting(vessel, ()), look, 0, size) if vessel else draw_table(look, size)

@@ -12,7 +12,7 @@ from engine.recipes.scene.render.mesh import Mesh, blend, rgb
 from engine.recipes.scene.render.noise import noise, ramp
 from engine.recipes.scene.solids import ball
 from engine.recipes.scene.stage import Area
-from engine.recipes.scene.worktop import Worktop
+from engine.recipes.scene.worktop import SERVING_VESSELS, Worktop
 
 OPEN_VESSELS = ("rack", "grill", "colander", "air fryer", "steamer", "cutting board")
 """They hold no liquid."""
@@ -41,6 +41,14 @@ def wetness(top: Worktop, mass: Blend) -> float:
 
 
 def fill(top: Worktop, mass: Blend) -> None:
+    if mass.name in ("curry", "stew", "soup"):  # However the recipe leaves them, these have bite-sized pieces.
+        cut = [
+            food.cut("chunks") if is_large(food) and (count_of(food) > 6 or not food.is_meat) else food
+            for food in mass.pieces
+        ]
+        mass = replace(mass, pieces=tuple(cut))
+    if top.vessel.is_flat and not top.vessel.heated:
+        mass = replace(mass, pieces=tuple(as_carved(food) for food in mass.pieces))
     wet = wetness(top, mass)
     if top.setting.vessel in OPEN_VESSELS and mass.solids and mass.consistency in masses.RUNNY:
         wet = 0
@@ -54,10 +62,19 @@ def fill(top: Worktop, mass: Blend) -> None:
         _pieces_in_sauce(top, mass, wet)
 
 
+def as_carved(food: Portion) -> Portion:
+    """A cut that was sliced after it was cooked keeps its shape, unless it has been stirred into something."""
+    is_cut = food.is_meat and food.food.shape in ("breast", "thigh", "steak", "chop", "roast", "long")
+    is_carved = is_cut and food.form == "sliced" and food.cooked and food.item.entity.position != "mixed"
+    return food.cut("carved") if is_carved else food
+
+
 def heap_area(top: Worktop, grams: float) -> Area:
     """The part of a flat vessel that a heap covers."""
-    if top.setting.vessel in ("baking sheet", "grill", "griddle", "rack") or top.is_served:
+    if top.setting.vessel in ("baking sheet", "grill", "griddle", "rack"):
         return top.area
+    if top.setting.vessel in SERVING_VESSELS:
+        return top.area.scaled(float(np.clip(np.sqrt(grams / top.area.size), 0.55, 1)))
     radius = float(np.clip(1.15 * grams ** (1 / 3) + 2, 3, top.area.radius))
     return Area(min(1.2 * radius, top.area.half_x), radius, x=top.area.x, y=top.area.y)
 
@@ -112,9 +129,11 @@ def _mass_with_pieces(top: Worktop, mass: Blend, wet: float) -> None:
 
 
 def _show_heat(top: Worktop, mass: Blend, area: Area, level: float) -> None:
-    if mass.doneness in ("simmering", "cooked", "thickened", "hot", "melted") and top.vessel.heated:
-        count, size = (130, 0.5) if mass.doneness in ("simmering", "cooked") else (45, 0.32)
-        masses.bubbles(top, mass, area, level, count, size)
+    if mass.grams_of("oil", "fat") > 0.8 * mass.mass and mass.doneness and top.vessel.heated:
+        masses.bubbles(top, mass, area, level, 600 if mass.solids else 160, 0.24)
+    elif mass.doneness in ("simmering", "cooked", "thickened", "hot", "melted") and top.vessel.heated:
+        count, size = (140, 0.46) if mass.doneness == "simmering" or mass.murk < 0.3 else (50, 0.3)
+        masses.bubbles(top, mass, area, level, count // (1 + top.setting.is_last), size)
     elif mass.form == "beaten" or mass.name in ("egg mixture", "smoothie"):
         masses.bubbles(top, mass, area, level, 160, 0.17)
 
@@ -158,7 +177,7 @@ def _pieces_in_sauce(top: Worktop, mass: Blend, wet: float) -> None:
         is_heaped = grams > 0.75 * area.size and not has_large and top.setting.vessel not in ("baking sheet", "grill")
         if is_heaped and not is_pool:
             dome = min(0.3 * area.radius, 3) if top.is_served or not vessel.heated else 0.5
-            _bed(top, small, area.inset(0.9 if vessel.is_flat else 0), level, dome, coat=coat)
+            _bed(top, small, area.inset(1.7 if vessel.is_flat else 0.5), level, dome, coat=coat)
         elif not is_pool and level > vessel.floor:
             area = vessel.area().inset(0.2)
         if is_pool:
@@ -180,7 +199,7 @@ def _bed(
 ) -> None:
     """A plain mound in the colour of the foods. It stands in for the pieces at the bottom of a heap."""
     colour = max(foods, key=lambda food: coverage(food, area)).flesh
-    bed = masses.patch(area, colour**1.25 * 0.7, 0.3).made_of(materials.FLESH)
+    bed = masses.patch(area, colour**1.3 * 0.8, 0.3).made_of(materials.FLESH)
     bed = bed.moved(z=level + dome * (1 - area.reach(bed.x, bed.y) ** 2))
     if not visible:
         top.support(bed)
@@ -201,9 +220,17 @@ def _large(top: Worktop, mass: Blend, area: Area, coat: Coat | None, sink: float
         lay_out(top, samples(others[-1], coat, count_of(others.pop())), side)
     if others:
         top.pile(*(batch(top, food, area, min(coverage(food, area), 0.5), coat, 0.8) for food in others))
-    top.tops = lay_out(top, samples(main, coat, count_of(main)), area, sink)
+    count = count_of(main)
+    if (
+        top.setting.vessel in ("plate", "serving bowl")
+        and top.setting.is_last
+        and main.food.grams > 120
+        and main.is_meat
+    ):
+        count = min(count, 2 if top.area.x or mass.solids > 1.5 * main.item.grams else 4)  # One serving, or two.
+    top.tops = lay_out(top, samples(main, coat, count), area, sink, 1.25 if main.size > 6 else 1.8)
     stuffing = [part for part in main.item.parts if part.entity.position == "inside"]
-    if stuffing and main.form == "halved":
+    if stuffing and not main.is_meat:
         for each in top.tops:
             spoonful(top, Blend.of(stuffing), each.scaled(0.95), 0.35 * each.radius)
 

@@ -7,6 +7,8 @@ from engine.recipes.scene import toppings
 from engine.recipes.scene.blends import Blend, is_runny
 from engine.recipes.scene.dishes import drawer_of
 from engine.recipes.scene.filling import fill
+from engine.recipes.scene.pieces import is_large
+from engine.recipes.scene.portion import Portion
 from engine.recipes.scene.stage import Area
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
@@ -14,6 +16,8 @@ from engine.recipes.states.items import Item
 
 def arrange(top: Worktop) -> None:
     items = list(top.setting.items)
+    if not items:
+        return
     sides = [item for item in items[1:] if item.entity.position == "beside" and not toppings.is_unseen(item)]
     sides = sides if top.vessel.is_flat or top.setting.vessel == "serving bowl" else []
     items = [item for item in items if all(item is not side for side in sides)]
@@ -65,22 +69,31 @@ def _without_dish(top: Worktop, items: Sequence[Item]) -> None:
     ]
     rest = [item for item in items if item not in on_top]
     total = sum(item.grams for item in rest)
-    is_apart = {id(item): _lies_apart(top, item, total) for item in rest}
-    if together := [item for item in rest if not is_apart[id(item)]]:
+    # What went in before something that has been stirred or cooked is part of it by now.
+    settled = max(
+        (at for at, item in enumerate(rest) if item.entity.position == "mixed" or item.entity.doneness or item.mixture),
+        default=-1,
+    )
+    settled = -1 if top.setting.vessel == "cutting board" else settled
+    apart = [
+        item
+        for at, item in enumerate(rest)
+        if (at > settled or toppings.is_cracked_egg(item)) and _lies_apart(top, item, total)
+    ]
+    together = [item for item in rest if item not in apart]
+    if together:
         mass = Blend.of(together)
         fill(top, mass)
         for dish in mass.dishes:
             if drawer := drawer_of(top, dish):
                 drawer(top, dish, [])
-        on_top = [
-            part
-            for item in together
-            if item.mixture
-            for part in item.parts
-            if part.entity.position == "top" and part is not item.parts[0]
-        ] + on_top
-    apart = [item for item in rest if is_apart[id(item)]]
-    if not together and not top.vessel.is_flat:
+        layers = [part for item in together if item.mixture and not item.is_solid for part in item.parts[1:]]
+        seasonings = [
+            item for item in apart if item.grams < 4 or (item.food and item.food.group == "herb") or top.is_served
+        ]
+        on_top = [*(part for part in layers if part.entity.position == "top"), *seasonings, *on_top]
+        apart = [item for item in apart if item not in seasonings]
+    elif not top.vessel.is_flat:
         top.tops = [top.vessel.area(top.vessel.floor + 0.3 * top.vessel.depth).inset(0.4)]
     area = top.tops[0] if len(top.tops) == 1 else top.area
     if len(apart) == 1 and toppings.is_cracked_egg(apart[0]):
@@ -96,16 +109,10 @@ def _lies_apart(top: Worktop, item: Item, total: float) -> bool:
         return False
     if toppings.is_cracked_egg(item):
         return not item.parts
+    if top.setting.vessel == "cutting board" and len(top.setting.items) > 1:
+        return item.grams < 0.85 * total or not (item.food and is_large(Portion.of(item)))
     if item.grams > 0.6 * total:
-        return bool(
-            item.food
-            and not item.mixture
-            and item.food.shape == "block"
-            and item.food.dissolves
-            and not is_runny(item)
-            and item.entity.form in ("", "diced", "chunks")
-        )
-    if top.setting.vessel == "cutting board":
-        return True
-    is_liquid = is_runny(item) and not item.mixture and (item.grams > 60 or not top.setting.fresh)
-    return not (item.entity.doneness or item.mixture or is_liquid or top.setting.is_last)
+        is_pat = item.food is not None and item.food.shape == "block" and item.food.dissolves
+        return is_pat and not item.mixture and not is_runny(item) and item.entity.form in ("", "diced", "chunks")
+    is_poured = is_runny(item) and (item.grams > 60 or item.name not in top.setting.fresh)
+    return not (is_poured or top.setting.is_last or top.setting.vessel in ("baking sheet", "grill", "colander"))

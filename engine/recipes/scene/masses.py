@@ -15,7 +15,7 @@ from engine.recipes.scene.worktop import Worktop
 
 _MATERIALS = {
     "liquid": materials.LIQUID,
-    "batter": materials.CREAM.but(gloss=0.84, bump=0.03, pores=0.05),
+    "batter": materials.CREAM.but(gloss=0.84, bump=0.03),
     "sauce": materials.SAUCE,
     "soft": materials.CREAM.but(gloss=0.55, bump=0.13, scale=0.45, mottle=0.03),
     "whipped": materials.CREAM,
@@ -132,7 +132,7 @@ def bubbles(top: Worktop, mass: Blend, area: Area, level: float, count: int, siz
 
 def ragged(mesh: Mesh, area: Area, amount: float, seed: float) -> Mesh:
     """Give a patch an uneven outline."""
-    wobble = 1 + amount * noise(mesh.points * (1, 1, 0), 0.75 * area.radius, seed, 2)
+    wobble = 1 + amount * noise(mesh.points * (1, 1, 0), 1.1 * area.radius, seed, 2)
     return mesh.moved(-area.x, -area.y).scaled(wobble, wobble, 1).moved(area.x, area.y)
 
 
@@ -144,7 +144,7 @@ def mound(stage: Stage, mass: Blend, area: Area, height: float, uneven: float = 
         shape = ramp(reach, 1.05, -0.25) * 1.15
     else:
         shape = np.sqrt(1 - reach ** max(2.2, 0.9 * area.radius / height))
-    mesh = mesh.scaled(1, 1, np.minimum(2.5 * shape, 1) * min(1, 1.1 * height)).moved(z=height * shape)
+    mesh = mesh.scaled(1, 1, np.minimum(2.5 * shape, 1) * min(1.35, 1.1 * height)).moved(z=height * shape)
     mesh = ragged(mesh, area, uneven, stage.random(mass.name, area.x).random() * 99)
     under = stage.height(mesh.x, mesh.y, 1.4) * ramp(reach, 1, 0.85) + stage.height(mesh.x, mesh.y, 0.4) * ramp(
         reach, 0.85, 1
@@ -167,19 +167,21 @@ def dusting(stage: Stage, colour: Array, area: Area, cover: float, crowding: flo
     stage.meshes.append(grains.mesh.moved(*spots, stage.height(*spots) + 0.03))
 
 
-def drizzle(stage: Stage, mass: Blend, area: Area, width: float = 0.2) -> None:
-    """A zigzag line."""
+def drizzle(stage: Stage, mass: Blend, area: Area, width: float = 0.2, swirl: bool = False) -> None:
+    """A zigzag line, or on a soup a swirl."""
     random = stage.random("drizzle", mass.name, area.x, area.y)
     along = np.linspace(-0.92, 0.92, 360)
-    sweeps = np.clip(area.radius * 0.7, 2.6, 5)
+    sweeps = np.clip(area.radius * 0.6, 2.6, 4.2)
     across = np.sin(np.pi * sweeps * along + random.random() * 6) * np.sqrt(1 - along**2)
     yaw = random.uniform(0.3, 0.9)
     x, y = along * np.cos(yaw) - across * np.sin(yaw), along * np.sin(yaw) + across * np.cos(yaw)
+    if swirl:
+        x, y = (0.42 + 0.32 * along) * np.stack([np.cos(8 * along + yaw), np.sin(8 * along + yaw)])
     path = np.stack([area.x + area.half_x * x, area.y + area.half_y * y, 0 * x], -1)
-    path[:, :2] += 0.15 * np.stack([noise(path, 2.5, 1), noise(path, 2.5, 2)], -1)
+    path[:, :2] += 0.04 * area.radius * np.stack([noise(path, 4, yaw), noise(path, 4, 2)], -1)
     path[:, 2] = stage.height(path[:, 0], path[:, 1], 0.5) + 0.05
-    radius = width * np.maximum(1 + 0.3 * noise(path, 2, 3), 0.35) * ramp(np.abs(along), 0.92, 0.88)
-    line = tube(path, radius, mass.colour, 8, 0.6).made_of(
+    radius = width * np.maximum(1 + 0.42 * noise(path, 2.5, 3), 0.25) * ramp(np.abs(along), 0.92, 0.88)
+    line = tube(path, radius, mass.colour, 8, 0.25 if swirl else 0.6).made_of(
         materials.LIQUID.but(murk=0 if mass.murk > 3 else 2 + 2 * mass.murk)
     )
     stage.put(line)

@@ -20,6 +20,8 @@ MOST_VERTICES = 110_000
 """For one food. This bounds the time that a picture takes."""
 MOST_COUNTED = 12
 TRIES = 3
+_ALWAYS_PILED = ("strand", "ribbon", "sprig", "pod", "floret", "shred", "shrimp", "block", "stick", "chip", "ring")
+_PILED_UNLESS_STUFFED = ("shell", "mushroom", "chilli", "tube", "pillow")
 
 
 @dataclass(frozen=True)
@@ -104,37 +106,31 @@ def coverage(food: Portion, area: Area) -> float:
     """How many times over a food covers an area. It grows more slowly than the weight, so that a little still shows."""
     grams = food.item.grams * (7 if food.food.group == "leafy" and not food.cooked else 0.7 if food.is_meat else 1)
     if (food.cooked and food.food.shape in ("clove", "bulb")) or food.form == "minced":
-        grams *= 0.55
+        grams *= 0.5
+    if food.form == "grated" and food.food.grams < 60:
+        grams *= 0.3
     grams *= 2 if food.food.group in ("pasta", "grain") else 0.5 if food.food.group in ("herb", "spice") else 1
     return 1.3 * (grams / area.size) ** 0.68
 
 
 def is_large(food: Portion) -> bool:
     """Whether its pieces are laid out one by one, and counted."""
-    if (
-        food.is_leafy
-        or food.food.shape in ("strand", "ribbon", "sprig", "pod")
-        or food.form not in ("", "halved", "flattened", "peeled")
-    ):
+    shape = food.food.shape
+    if food.is_leafy or shape in _ALWAYS_PILED or food.form not in ("", "halved", "flattened", "peeled", "carved"):
         return False
-    return food.size >= 5.5 and food.food.shape not in (
-        "block",
-        "shrimp",
-        "shell",
-        "floret",
-        "shred",
-        "mushroom",
-        "chilli",
-    )
+    is_stuffed = any(part.entity.position == "inside" for part in food.item.parts)
+    return (is_stuffed and food.size > 2.5) or (food.size >= 5.5 and shape not in _PILED_UNLESS_STUFFED)
 
 
 def count_of(food: Portion) -> int:
     whole = food.item.entity.count or (food.item.entity.grams or 0) / food.food.grams or (3 if food.size < 18 else 1)
+    if food.form == "carved":
+        return min(max(round(whole), 1), 1 if food.food.shape in ("roast", "long") else 2)
     if food.food.shape in ("bird", "roast", "ribs", "sheet", "loaf", "head") and not food.item.entity.count:
         whole = 1
     return int(
         np.clip(
-            round(whole * (2 if food.form == "halved" else 1)),
+            round(whole * (2 if food.form == "halved" and "halves" not in food.item.name and not food.is_meat else 1)),
             1,
             MOST_COUNTED * (2 if food.food.shape == "spear" else 1),
         )
@@ -221,40 +217,62 @@ def scatter(
     stage.pile(*batches)
 
 
+def _in_rows(count: int, length: float, width: float, area: Area, upright: bool, rows: int) -> tuple[float, Array]:
+    """The scale at which things fit in rows, and their (x, y, yaw). The middle rows of a round area hold more."""
+    across, along = (width, length) if upright else (length, width)
+    members = np.roll([len(row) for row in np.array_split(range(count), rows)], (rows - count % rows) // 2)
+    cells = np.array(
+        [
+            ((at - (n - 1) / 2) * across, ((rows - 1) / 2 - row) * along)
+            for row, n in enumerate(members)
+            for at in range(n)
+        ]
+    )
+    cells -= 0.6 * cells.mean(0)
+    rim = np.array([(np.cos(turn) * across, np.sin(turn) * along) for turn in np.arange(12) * np.pi / 6]) / 2
+    edges = (cells[:, None] + rim).reshape(-1, 2)
+    scale = 1 / area.reach(area.x + edges[:, 0], area.y + edges[:, 1]).max()
+    return float(scale), np.column_stack([cells, np.full(count, upright * np.pi / 2)])
+
+
+def _in_a_ring(count: int, length: float, width: float, area: Area) -> tuple[float, Array]:
+    turns = 1.2 + 2 * np.pi * np.arange(count) / count
+    out = 0.44 * width / np.tan(np.pi / count) + 0.22 * length
+    return area.radius / (out + length / 2), np.column_stack(
+        [out * np.cos(turns), out * np.sin(turns), turns + np.pi - 0.25]
+    )
+
+
 def lay_out(stage: Stage, things: Sequence[Mesh], area: Area, sink: float = 0.0, largest: float = 1.25) -> list[Area]:
     """Place large things side by side, at the size at which they all fit. Returns the top of each."""
     count, random = len(things), stage.random("lay out", len(things))
     length, width = np.ptp(things[0].x), np.ptp(things[0].y)
-    half_x, half_y = np.array([area.half_x, area.half_y]) * (
-        0.97 if area.squareness > 3 else 0.88 if count > 1 else 0.85
-    )
-
-    def fit(rows: int, upright: bool) -> float:
-        across, along = (width, length) if upright else (length, width)
-        return min(2 * half_x / (across * -(-count // rows)), 2 * half_y / (along * rows))
-
-    rows, upright = max(
-        ((rows, upright) for upright in (count > 1, count == 1) for rows in range(1, count + 1)),
-        key=lambda way: min(fit(*way), largest),
-    )
-    scale = min(fit(rows, upright), largest)
-    across, along = np.array((width, length) if upright else (length, width)) * scale
-    members = [len(row) for row in np.array_split(range(count), rows)]
-    step_x, step_y = min(2 * half_x / members[0], 1.25 * across), min(2 * half_y / rows, 1.2 * along)
-    centres = [
-        (area.x + (at - (n - 1) / 2) * step_x, area.y - (row - (rows - 1) / 2) * step_y)
-        for row, n in enumerate(members)
-        for at in range(n)
+    ways = [
+        _in_rows(count, length, width, area, upright, rows)
+        for upright in (count > 1, count == 1)
+        for rows in range(1, count + 1)
     ]
-    bases = [stage.level(Area(0.3 * across, 0.3 * along, x=x, y=y)) for x, y in centres]
-    for thing, (x, y), base in zip(things, centres, bases, strict=True):
+    if 4 <= count <= 8 and area.half_x < 1.2 * area.half_y and length < 2.6 * width:
+        ways.insert(0, _in_a_ring(count, length, width, area))
+    fit, places = max(ways, key=lambda way: min(way[0], largest))
+    scale = min(fit * (0.88 if count == 1 else 1), largest)
+    places[:, :2] *= min(fit, 1.18 * scale)
+    slant = 0.2 if count == 1 else -0.1 if area.squareness > 3 or area.half_x > 1.2 * area.half_y else -0.35
+    places = np.column_stack([places[:, :2] @ rotation(slant)[:2, :2].T + (area.x, area.y), places[:, 2] + slant])
+    bases = [stage.level(Area(0.3 * width, 0.3 * width, x=x, y=y)) for x, y, _ in places]
+    tops = []
+    for thing, (x, y, yaw), base in zip(things, places, bases, strict=True):
         middle = (thing.points.min(0) + thing.points.max(0)) / 2
-        yaw = (np.pi / 2 - 0.2 * min(1, 2 * width / length) if upright else 0.15) + random.normal(
-            0, 0.1 * width / length
+        placed = thing.moved(-middle[0], -middle[1], -thing.z.min()).scaled(scale)
+        placed = placed.turned(yaw + random.normal(0, 0.14 * width / length)).moved(x, y)
+        rest = base - min((0.1 + sink) * np.ptp(placed.z), 1.6) + 0.05
+        stage.put(
+            placed.moved(
+                z=np.maximum(rest, np.minimum(stage.ground(placed.x, placed.y) - 0.1 * np.ptp(placed.z), rest + 1))
+            )
         )
-        placed = thing.moved(-middle[0], -middle[1], -thing.z.min()).scaled(scale).turned(yaw)
-        stage.put(placed.moved(x, y, base - (0.08 + sink) * np.ptp(placed.z) + 0.05))
-    return [Area(0.4 * across, 0.4 * along, x=x, y=y) for x, y in centres]
+        tops.append(Area(0.38 * np.ptp(placed.x), 0.38 * np.ptp(placed.y), x=x, y=y))
+    return tops
 
 
 def eggs(stage: Stage, food: Portion, area: Area, count: int) -> None:

@@ -56,9 +56,14 @@ class Portion:
             is_stuffed = any(part.entity.position == "inside" for part in item.parts)
             form = "halved" if is_stuffed and food.group in ("vegetable", "fruit") else food.form
         flesh = np.array(colour_of(item))
-        is_one_colour = food.skin == food.flesh or food.group in ANIMAL_GROUPS or item.entity.form == "peeled"
+        if food.group == "poultry" and not cooked:  # Raw poultry is translucent, which deepens its colour.
+            flesh = flesh ** (1.25, 1.2, 1.32)
+        is_one_colour = food.skin == food.flesh or item.entity.form == "peeled"
+        is_one_colour |= food.group in ANIMAL_GROUPS and food.shape not in ("shell", "fish")
         if is_one_colour and (cooked or item.entity.form == "peeled"):
             skin = flesh
+        elif food.shape in ("shell", "fish"):
+            skin = rgb(food.skin)
         else:
             skin = blend(rgb(food.skin), np.minimum(rgb(food.skin), rgb(food.cooked)), 0.6 * cooked)
         return cls(item, food, form, natural(skin), natural(flesh), cooked, TOAST.get(item.entity.doneness, 0.0))

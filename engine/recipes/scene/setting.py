@@ -7,6 +7,9 @@ from engine.recipes.states.items import Item, items_in, walk
 from engine.recipes.states.ledger import StepState
 from engine.recipes.states.lexicon import find_vessel
 
+SIZE = 768
+"""Of a picture, in pixels."""
+
 
 @dataclass(frozen=True)
 class Setting:

@@ -42,7 +42,7 @@ def table(look: Look, camera: Camera) -> Mesh:
 def linen(look: Look, reach: float, clear_of: Array) -> Mesh:
     """A rumpled cloth that runs under the vessel's left side. It lies flat within ``clear_of``, the half-widths."""
     half = max(reach, 9.0)
-    cloth = sheet(lambda u, v: (2.1 * half * u, 0.62 * half * v, 0), rgb(COOKWARE[look.cookware].linen), 120, 110)
+    cloth = sheet(lambda u, v: (2.8 * half * u, 0.62 * half * v, 0), rgb(COOKWARE[look.cookware].linen), 130, 110)
     edge = 0.62 * half - np.abs(cloth.y)
     stripes = ramp(np.abs(np.abs(edge - 2.3) - 0.45), 0.24, 0.12)
     cloth = cloth.painted(rgb("f2efe8"), 0.85 * stripes).shaded(1 - 0.12 * ramp(np.abs(edge - 0.6), 0.15, 0))
@@ -50,12 +50,12 @@ def linen(look: Look, reach: float, clear_of: Array) -> Mesh:
     folds = ramp(np.sin(1.25 * cloth.y + 0.16 * cloth.x + 1.5 * noise(cloth.points, (24, 9, 1), 5)), -0.7, 1.1)
     folds = folds * (0.8 + 0.3 * noise(cloth.points, 11, 9)) + 0.1 + 0.05 * noise(cloth.points, (5, 2, 1), 2)
     cloth = (
-        cloth.moved(y=0.8 * noise(cloth.points, (18, 9, 1), 7) + 0.012 * cloth.x**2 - 0.6 * folds)
+        cloth.moved(y=0.8 * noise(cloth.points, (18, 9, 1), 7) + 0.004 * cloth.x**2 - 0.6 * folds)
         .turned(-0.95)
         .moved(-0.72 * half, -0.42 * half)
     )
     free = ramp(np.linalg.norm(cloth.points[:, :2] / clear_of, 3, axis=1), 1.0, 1.25)
-    return cloth.moved(z=0.1 + 1.25 * np.maximum(folds, 0) * free).made_of(materials.CLOTH)
+    return cloth.moved(z=0.1 + 1.05 * np.maximum(folds, 0) * free).made_of(materials.CLOTH)
 
 
 def wooden_spoon() -> list[Mesh]:

@@ -7,12 +7,12 @@ import numpy as np
 
 from engine.recipes.scene import masses
 from engine.recipes.scene.blends import Blend
-from engine.recipes.scene.filling import spoonful
+from engine.recipes.scene.filling import as_carved, spoonful
 from engine.recipes.scene.pieces import batch, copies, count_of, coverage, eggs, is_large, lay_out, samples
 from engine.recipes.scene.portion import TOAST, Portion
 from engine.recipes.scene.render.mesh import blend, rgb
 from engine.recipes.scene.stage import Area
-from engine.recipes.scene.worktop import Worktop
+from engine.recipes.scene.worktop import SERVING_VESSELS, Worktop
 from engine.recipes.states.items import Item
 
 _FIRM_CHEESES = ("feta", "halloumi", "paneer", "goat", "cotija", "queso fresco")
@@ -71,6 +71,7 @@ def _speckle(top: Worktop, food: Portion, area: Area) -> None:
 
 
 def _sprinkle(top: Worktop, food: Portion, area: Area, total_area: float, shares: int) -> None:
+    food = as_carved(food) if area.radius > 5 else food
     if is_large(food) and food.food.group not in ("fruit", "spice"):
         lay_out(top, samples(food, None, max(count_of(food) // shares, 1)), area, 0.1)
         return
@@ -82,7 +83,9 @@ def _sprinkle(top: Worktop, food: Portion, area: Area, total_area: float, shares
     elif is_large(food):
         food = food.cut("sliced")
     elif food.item.entity.grams is None:  # A garnish, for which the recipe gives no amount.
-        cover = min(cover, 0.22)
+        cover = min(cover, 0.17)
+    if top.setting.vessel in SERVING_VESSELS and not food.is_meat:
+        cover, area = min(cover, 0.6), area.scaled(0.85)
     top.pile(
         replace(batch(top, food, area, min(0.8 * cover, 1.5), None, scale, 0.5 if cover > 0.4 else 0.58), sink=0.2)
     )
@@ -105,7 +108,8 @@ def _pour(top: Worktop, mass: Blend, area: Area, depth: float) -> None:
     elif mass.consistency in masses.RUNNY and depth > 0.7 and mass.murk > 2:
         masses.mound(top, mass, area.scaled(0.68), 0.3, 0.1)
     elif mass.consistency in masses.RUNNY or (mass.grams_of("sauce") > 0.5 * mass.mass and mass.colour.min() < 0.2):
-        masses.drizzle(top, mass, area, 0.13 if mass.murk < 1 else 0.2)
+        is_level = float(np.std(top.height(*area.spots((40,), top.random()).T))) < 0.2 and not top.vessel.is_flat
+        masses.drizzle(top, mass, area.scaled(0.9), (0.13 if mass.murk < 1 else 0.18) * (1 + is_level), is_level)
     else:
         radius = min(0.75 * area.radius, 2.2 + 3 * depth, 4.2)
         masses.mound(top, mass, Area(radius, radius, x=area.x, y=area.y), 0.6 * radius)
@@ -119,7 +123,7 @@ def add_apart(top: Worktop, items: Sequence[Item], area: Area) -> None:
     centres, room = area.places(len(items))
     for item, (x, y) in zip(items, centres, strict=True):
         bulk = item.grams * (4 if item.food and item.food.group in ("leafy", "herb") else 1)
-        radius = min(1.0 + 0.95 * bulk ** (1 / 3), 1.2 * room)
+        radius = min(1.2 + 1.0 * bulk ** (1 / 3), 1.15 * room)
         heap(top, item, Area(radius, radius, x=x, y=y))
 
 

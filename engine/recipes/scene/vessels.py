@@ -88,7 +88,7 @@ _PLATE = [(0, 0.6), (7, 0.6), (9.6, 0.6), (10.8, 0.9), (11.8, 1.6), (12.5, 1.9)]
 _POT = Vessel(_straight(11.6, 9, 0.7), "enamel", ("loops",), 0.6, elevation=60, fill=0.93, heated=True)
 _TIN = Vessel(_straight(11.2, 4.6, 0.3, 0.35), "tin", wall=0.3, elevation=50)
 _GLASS = Vessel(_straight(3.9, 11, 0.6, 1.1), "glass", wall=0.2, elevation=24, fill=0.72)
-_TRAY = Vessel(_flat(13, 0.4, 1.4), "tin", ("parchment",), 0.4, 4.2, 14, 58, 1.1, 0.13)
+_TRAY = Vessel(_flat(13, 0.4, 1.4), "tin", ("parchment",), 0.4, 4.2, 14, 60, 1.16, 0.13)
 
 VESSELS = {
     "skillet": Vessel([(0, 0.6), (7, 0.6), (10.2, 0.6), (11.6, 1.2), (12.8, 4.6)], "iron", ("handle",), heated=True),
@@ -111,7 +111,7 @@ VESSELS = {
         _straight(9, 9, 0.2, 5), "glass", ("motor", "ear", "spindle"), 0.3, elevation=52, fill=0.9
     ),
     "mortar": Vessel(_bowl(6.6, 5.4), "stone", ("pestle",), 1.4, fill=0.78),
-    "cutting board": Vessel(_flat(12, 1.7), "none", ("board",), 0, 4.2, 12, 54, 1.1, 0.13),
+    "cutting board": Vessel(_flat(12, 1.7), "none", ("board",), 0, 4.2, 12, 58, 1.2, 0.13),
     "counter": Vessel(_flat(13, 0.05), "none", (), 0, 1, elevation=52, fill=1.0),
     "rack": Vessel(_flat(12.5, 1.5), "none", ("wires",), 0, 3.5, 14, 48, 1.1, 0.13),
     "bag": Vessel(_flat(10, 0.2), "none", ("bag",), 0, 2.5, 6, 58, 0.92, 0.2),

@@ -18,6 +18,8 @@ class Worktop(Stage):
         self.line_with(inner_surface(vessel))
         self.area: Area = vessel.area().inset(1.2 if vessel.depth < 1 else 0.2)
         """Where the main food goes. A side dish takes some of it away."""
+        if setting.vessel == "cutting board":  # The knife lies along the front.
+            self.area = Area(13.5, 8.6, 3.5, y=1.6)
         self.tops = [self.area]
         self.elevation = vessel.elevation
         """Of the camera. A tall dish lowers it."""

@@ -81,7 +81,8 @@ def mixed_colour(items: Iterable[Item], whole: Item | None = None) -> Colour:
         # Cocoa and spices darken when wet, but flour and sugar brown only on a baked crust.
         darkens = food.shape == "powder" and food.tint > 4 and not is_dry
         is_pale = food.group in ("flour", "sugar", "fat", "egg", "dairy", "cheese")
-        share = 1 if darkens else 0.15 * cooked_share(item) if is_pale else cooked_share(item)
+        is_pale |= blends and min(linear(food.flesh)) > 0.35  # Potatoes and the like boil without browning.
+        share = 1 if darkens else 0.2 * cooked_share(item) if is_pale else cooked_share(item)
         weighted.append((weight**0.9 if is_dry else weight, colour_of(item) if item.mixture else _flesh(food, share)))
     total = sum(weight for weight, _ in weighted)
     if not total:

@@ -58,6 +58,7 @@ _CUTS: dict[str, Form] = dict.fromkeys(("diced", "chopped", "minced", "chunks"),
     "shredded": cuts.shred,
     "grated": cuts.shred,
     "sliced": cuts.sliced,
+    "carved": meats.carved,
     "crumbled": cuts.lump,
     "mashed": cuts.lump,
     "ground": cuts.lump,
@@ -89,6 +90,8 @@ def form_of(food: Portion) -> Form:
         )
     if group == "pasta" and shape == "shell":
         return starches.conch
+    if shape == "long" and food.is_meat and not food.form:
+        return meats.roast
     if shape == "flake" and food.is_meat:
         return cuts.lump
     if shape in _NEVER_CUT or (shape == "floret" and food.form not in ("minced", "grated")):
@@ -140,13 +143,18 @@ def piece(food: Portion, random: Random) -> Mesh:
     """Every piece of one portion has the same vertices and faces, in other places."""
     form = form_of(food)
     mesh = form(food, random).made_of(material_of(food, form))
-    if not food.toast or food.food.group in ("sweet", "herb", "spice", "pasta", "grain", "seed", "leafy"):
+    if (
+        not food.toast
+        or form is meats.carved
+        or food.food.group in ("sweet", "herb", "spice", "pasta", "grain", "seed", "leafy")
+    ):
         return mesh
     # What touches the pan browns first: the broad faces, in patches.
     span, seed = float(np.ptp(mesh.x)), random.random() * 99
     exposed = ramp(mesh.z, mesh.z.mean(), mesh.z.max() + 1e-3)
     patches = ramp(noise(mesh.points, min(0.45 * span, 1.8) + 0.1, seed, 3) + 1.4 * exposed, -0.4, 2.6)
     strength = 1.15 if food.is_meat and span > 2 else 0.45 if food.food.group == "fruit" or span < 1.6 else 0.9
+    strength *= float(np.clip(1.9 * food.flesh[0], 0.4, 1))  # What cooks to a dark colour needs less.
     mesh = mesh.toasted(food.toast * strength * (0.08 + patches * random.uniform(0.6, 1.1)))
     if food.item.entity.doneness == "charred" and span > 4:
         mesh = mesh.toasted(exposed * (1.5 * ramp(np.cos(2.7 * (mesh.x + 0.7 * mesh.y)), 0.45, 0.9) - 0.35))

@@ -196,6 +196,8 @@ def wedge(food: Portion, random: Random, span: float = 0.8) -> Mesh:
 
 def half(food: Portion, random: Random) -> Mesh:
     """With its cut face up."""
+    if food.named("strawberr"):
+        return sliced(food, random).scaled(1, 1, 2)
     is_long = food.food.shape in ("long", "tapered", "curved")
     radius = min(food.size, 14) * (0.15 if is_long else 0.36 if food.food.shape in ("oval", "pear", "egg") else 0.47)
     turn = np.linspace(0.1, np.pi / 2, 7)
@@ -203,6 +205,11 @@ def half(food: Portion, random: Random) -> Mesh:
     profile = [*((out, 0) for out in np.linspace(0, 0.97, rings)), *np.stack([np.cos(turn), -0.85 * np.sin(turn)], -1)]
     piece = cut_face(lathe(np.array(profile) * radius, sides=sides), food, radius, 0.96)
     piece = piece.painted(rgb("f8f5ec") if food.food.group == "egg" else food.skin, piece.z < -0.01)
+    if food.food.shape == "head":
+        layers = (piece.z > -0.01) * (0.5 + 0.3 * np.cos(12 * np.hypot(piece.x - 0.4 * radius, piece.y) / radius))
+        piece = piece.painted(rgb("dfdc8e"), layers)
+    if food.size < 5 and random.random() < 0.35 and not food.item.parts and food.food.group != "egg":
+        piece = piece.turned(roll=np.pi)
     return piece.scaled(min(food.size, 14) / 2 / radius, 1, 1).roughened(
         0.02 * radius, radius * 1.5, random.random() * 99, 1
     )
@@ -253,6 +260,8 @@ def sliced(food: Portion, random: Random) -> Mesh:
                 rgb("f8d8cc"), ramp(piece.radius, 0.8, 0.1)
             )
             return piece.scaled(1.25, 1 - 0.22 * piece.x, 1)
+        case "long" if food.is_meat:
+            return _slab(food, random)
         case "round" | "pear" | "oval" if food.food.group == "fruit" and not food.named("kiwi", "fig"):
             return wedge(food, random, 0.36)
         case "round" | "pear" | "oval" | "long" | "tapered" | "curved" | "sausage" | "citrus" | "egg" | "berry" | "cob":

@@ -113,10 +113,12 @@ def mince(food: Portion, random: Random) -> Mesh:
         worm = rod(2.6, [0.27], food.flesh, random.normal(0, 0.6), 8, 6).roughened(0.08, 0.7, random.random() * 99, 1)
         return worm.painted(FAT, 0.55 * ramp(noise(worm.points, 0.7, random.random() * 99), 0.2, 1.4))
     nuggets = [
-        ball(random.uniform(0.24, 0.44), food.flesh * random.uniform(0.8, 1.3), 4).moved(*random.normal(0, 0.24, 3))
+        ball(random.uniform(0.24, 0.44), food.flesh**0.88 * random.uniform(0.8, 1.3), 4).moved(
+            *random.normal(0, 0.21, 3)
+        )
         for _ in range(4)
     ]
-    return join(nuggets).roughened(0.07, 0.4, random.random() * 99, 1)
+    return join(nuggets).roughened(0.085, 0.45, random.random() * 99, 1).scaled(random.uniform(0.7, 1.35))
 
 
 def fish(food: Portion, random: Random) -> Mesh:
@@ -152,3 +154,22 @@ def shell(food: Portion, random: Random) -> Mesh:
 
 def scallop(food: Portion, random: Random) -> Mesh:
     return puck(2.1, 1.9, food.flesh, 0.5, 0.1, 10, 30).roughened(0.07, 1.3, random.random() * 99).grained(1, 1, 4)
+
+
+def carved(food: Portion, random: Random) -> Mesh:
+    """A cooked cut, in slices that lean on each other."""
+    is_joint, is_red = food.food.shape in ("roast", "long") and not food.named("brisket"), food.flesh[0] < 0.25
+    width, height = (3.6, 3.0) if is_joint else (4.0, 1.7)
+    inside = rgb("c2645a") if is_red else blend(food.flesh, rgb("f3e6d2"), 0.85)
+    slices = []
+    for at, along in enumerate(np.linspace(-1, 1, 8)):
+        one = puck(height, 1.15, food.flesh, 0.22, rings=12, sides=56, squareness=2.7, longer=width - height)
+        depth = ramp(
+            (np.abs(one.x / width) ** 2.7 + np.abs(one.y / height) ** 2.7) ** (1 / 2.7), 0.97, 0.55 if is_red else 0.8
+        )
+        one = one.painted(inside, depth).toasted((0.25 + 0.8 * food.toast) * (0.4 if is_red else 1) * (1 - 3 * depth))
+        one = one.scaled(1 - 0.28 * along**2, 1 - 0.15 * along**2, 1).roughened(0.08, 1.8, at + random.random())
+        slices.append(
+            one.turned(np.pi / 2).turned(0.08 * along, -0.75).moved(6.6 * along, 0.7 * along**2, 0.6 * height)
+        )
+    return join(slices).grained(1, 1.6)

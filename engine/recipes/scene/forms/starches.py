@@ -11,7 +11,7 @@ from engine.recipes.scene.solids import ball, lathe, puck, rod, sheet, tube
 def strands(food: Portion, random: Random) -> Mesh:
     """A few noodles that curl side by side."""
     is_flat = food.food.shape == "ribbon"
-    half = 0.36 if is_flat else 0.2 if food.named("udon") else 0.135
+    half = 0.46 if is_flat else 0.2 if food.named("udon") else 0.135
     along = np.linspace(-1, 1, 30)
     curl, wave, phase = random.uniform(1.0, 2.6), random.uniform(0.2, 0.9), random.random() * 6
     noodles = []
@@ -20,7 +20,7 @@ def strands(food: Portion, random: Random) -> Mesh:
         path = np.stack([np.cos(heading), np.sin(heading), 0 * along], -1).cumsum(0) * 0.45
         path += (2.15 * half * at) * np.stack([-np.sin(heading), np.cos(heading), 0 * along], -1)
         path[:, 2] = 0.13 * np.sin(4 * along + phase + at) - 0.75 * along**6
-        noodles.append(tube(path, half, food.flesh * random.uniform(0.93, 1.05), 6, 0.3 if is_flat else 1))
+        noodles.append(tube(path, half, food.flesh * random.uniform(0.93, 1.05), 6, 0.2 if is_flat else 1))
     bundle = join(noodles)
     return bundle.moved(-bundle.x.mean(), -bundle.y.mean())
 
@@ -45,8 +45,8 @@ def short_tube(food: Portion, random: Random) -> Mesh:
 
 
 def spiral(food: Portion, random: Random) -> Mesh:
-    core = rod(4, [0.66], food.flesh, detail=22, sides=8, flatness=0.3, blunt=14)
-    turn = 2.9 * core.x
+    core = rod(4.6, [0.78], food.flesh, detail=30, sides=10, flatness=0.26, blunt=14)
+    turn = 2.3 * core.x
     return core.at(
         np.stack(
             [core.x, core.y * np.cos(turn) - core.z * np.sin(turn), core.y * np.sin(turn) + core.z * np.cos(turn)], -1

@@ -127,8 +127,9 @@ def light(
                 )
                 value = colour * (lit + metal * (0.3 * lit + streaks * (0.75 + 0.5 * around) - lit))
                 if materials[kind, GLASS] > 0:
-                    cover = 0.05 + 0.75 * (1 - facing) ** 2.5
-                    value = under + cover * (0.3 * colour + 0.25 * mirror - under) + 0.8 * shine
+                    cover = 0.07 + 0.85 * (1 - facing) ** 2
+                    value = under + cover * (0.24 * colour + 0.3 * mirror - under) + 0.8 * shine
+                    value += 0.3 * step(abs(nx + 0.62), 0.09, 0.03) * (1 - nz * nz)  # The window, drawn out upright.
                 elif materials[kind, MURK] > 0:
                     clear = decay(thickness * materials[kind, MURK])
                     value += clear * (under * decay((1 - hue) * min(0.25 + 1.4 * thickness, 2.2)) - value)
