@@ -12,7 +12,7 @@ from demo.models import Models
 from demo.own_photos import proposal
 from demo.recipe_form import RecipeForm, Values
 from demo.rendering import PAGE_EVENT, notice, panel, render, static
-from demo.sheet_view import Trouble, board, editor_html
+from demo.sheet_view import Trouble, board, editor_html, welcome
 from demo.storage import Shelf, Storage
 from demo.workbench import Workbench
 from engine.errors import InputError
@@ -41,7 +41,7 @@ class IllustrateTab:
                 self.form = RecipeForm(models.offer)
             with gr.Column(scale=2, min_width=300):
                 self._photos = panel("", "photos.js", elem_id="photos")
-                self._board = panel(render("sheet_welcome", trouble=None), elem_id="sheet")
+                self._board = panel(welcome(), elem_id="sheet")
                 self._editor = panel(editor_html(), "editor.js", elem_id="editor")
                 styles = render("style", offer=models.offer, tables=TABLES, cookware=COOKWARE)
                 self._style = panel(styles, "style.js", elem_id="styler")

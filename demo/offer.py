@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from engine.checkpoint import CONFIG, read_config, shipped
 from engine.errors import InputError
-from engine.recipes.painters import BUILTIN, LARGE, PRESETS, SHIPPED, painter_source
+from engine.recipes.painters import BUILTIN, LARGE, PRESETS, SCENE, SHIPPED, painter_source
 from engine.recipes.painters.presets import find_preset, has_large_gpu, is_downloaded
 from engine.recipes.sheet import Sheet
 
@@ -55,7 +55,7 @@ class Offer:
     @property
     def fallback_painter(self) -> str:
         """The painter that needs no download."""
-        return SHIPPED[0]
+        return SCENE
 
     @property
     def photo_painter(self) -> str:

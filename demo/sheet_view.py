@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from demo.offer import Offer
-from demo.rendering import render
+from demo.rendering import EXAMPLES, render
 from demo.storage import Shelf
 from engine.errors import InputError
+from engine.files import read_json
 from engine.media import read_frames
 from engine.recipes.export import data_uri
 from engine.recipes.sheet import INDEX, Sheet, SheetStep, history
@@ -19,6 +20,7 @@ from engine.recipes.states.ledger import Entity
 from engine.recipes.states.lexicon import DONENESS, FORMS, VESSELS
 from engine.recipes.states.notation import DISCARDED
 
+SHOWCASE = EXAMPLES / "showcase" / "steps.json"
 PICTURE_SIDE, COVER_SIDE = 640, 128
 """Pixels: twice the size on the page, for dense screens."""
 
@@ -74,7 +76,7 @@ def board(
     except InputError:
         sheet = unsaved or next(shelf.sheets(), None)
     if sheet is None:
-        return render("sheet_welcome", trouble=trouble)
+        return welcome(trouble)
     earlier = [(), *(step.entities for step in sheet.steps)]
     indexes = (shelf.folder / other / INDEX for other in shelf.names() if other != sheet.folder.name)
     return render(
@@ -88,13 +90,22 @@ def board(
         grid={} if progress else grid(sheet),
         covers=list(filter(None, (_cover(index, index.stat().st_mtime) for index in indexes))),
         warning=draft_warning(sheet),
-        doubtful=[number for number, step in enumerate(sheet.steps, 1) if step.doubts and not step.edited],
+        doubtful=[
+            number for number, step in enumerate(sheet.steps, 1) if step.doubts and not (step.edited or step.locked)
+        ],
         can_undo=history.can_undo(sheet),
         asdict=asdict,
         for_editor=for_editor,
         named_steps=named_steps,
         picture=lambda file: _picture(file, file.stat().st_mtime_ns),
     )
+
+
+def welcome(trouble: Trouble | None = None) -> str:
+    """What a visitor with no sheet sees: a few steps of an example."""
+    steps = read_json(SHOWCASE)
+    showcase = [step | {"picture": _picture(SHOWCASE.with_name(step["file"]), 0)} for step in steps]
+    return render("sheet_welcome", trouble=trouble, showcase=showcase)
 
 
 def editor_html() -> str:

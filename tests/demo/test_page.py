@@ -70,7 +70,7 @@ def test_every_tab_fits_a_dark_phone_and_a_checkpoint_shows_its_card(app, browse
         for tab, choose, result in (
             ("Plan", button(page, "Pizza"), ".timeline"),
             ("Illustrate", button(page, "Shakshuka"), ".sheet .grid"),
-            ("Models", page.get_by_label("Painter: builtin"), "#model tr:has-text('prior clusters')"),
+            ("Models", page.get_by_label("Painter: builtin"), "#model .score:has-text('real photo')"),
         ):
             open_tab(page, tab)
             choose.click()

@@ -7,7 +7,7 @@ from typing import Literal
 from PIL import Image
 
 from engine.media import read_frames
-from engine.recipes.painters import PRESETS
+from engine.recipes.painters import PRESETS, SCENE
 from engine.recipes.sheet import Sheet, SheetStep, picture_name
 
 type Origin = Literal["own", "rendered", "generated", "card"]
@@ -72,7 +72,7 @@ def _origin_and_credit(step: SheetStep) -> tuple[Origin, str]:
         return "own", "Author's photo"
     if step.card:
         return "card", ""
-    if step.painter == "scene":
+    if step.painter == SCENE:
         return "rendered", "Rendered illustration"
     # Any other painter's name may be a path on the author's machine.
     model = f" ({PRESETS[step.painter].hub_name.partition('/')[2]})" if step.painter in PRESETS else ""
