@@ -13,7 +13,8 @@ from engine.data.recipes.step_photos import StepPhoto, read_captioned
 from engine.errors import InputError
 from engine.media import read_frames
 from engine.recipes.painters.decoder import to_pixels
-from engine.recipes.painters.pipeline import KIND, LORA, DiffusersPainter, styled
+from engine.recipes.painters.photographs import styled
+from engine.recipes.painters.pipeline import KIND, LORA, DiffusersPainter
 from engine.training.loop import Objective, Schedule, fit
 from engine.training.lora.card import lora_card
 from engine.training.lora.options import LoraOptions

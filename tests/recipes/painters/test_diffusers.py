@@ -3,6 +3,7 @@
 import os
 import shutil
 from dataclasses import replace
+from types import SimpleNamespace
 
 import diffusers
 import pytest
@@ -12,10 +13,12 @@ from PIL import Image
 
 from engine.backbones.encoder import load_encoder
 from engine.errors import ModelError
-from engine.recipes.painters import PRESETS, DownloadNeeded, load_painter
+from engine.recipes.painters import PRESETS, DownloadNeeded, load_painter, presets
 from engine.recipes.painters.pipeline import choose_dtype
+from tests.support.scenes import scene_of
 from tests.support.tiny_models import tiny_flux2_klein, tiny_sd_turbo
 
+pytestmark = pytest.mark.slow
 EGGS, SOUP = "eggs in a pan.", "soup in a pot."
 RED, BLUE = Image.new("RGB", (50, 30), "red"), Image.new("RGBA", (9, 200), "blue")
 
@@ -28,6 +31,11 @@ def models(tmp_path_factory):
     turbo = tiny_sd_turbo()
     turbo.save_pretrained(folder / "other")
     turbo.save_pretrained(folder / "sd-turbo")
+    tiny_vae = diffusers.AutoencoderTiny(encoder_block_out_channels=(8,) * 4, decoder_block_out_channels=(8,) * 4)
+    turbo.register_modules(
+        vae=tiny_vae, scheduler=diffusers.DEISMultistepScheduler(timestep_spacing="trailing", steps_offset=1)
+    )
+    turbo.save_pretrained(folder / "sdxs")
     for weights in list((folder / "sd-turbo").rglob("*.safetensors")):
         weights.rename(weights.with_suffix(".fp16.safetensors"))
     return folder
@@ -47,6 +55,15 @@ def tiny(models, monkeypatch):
     return load_painter
 
 
+@pytest.fixture
+def plain_scenes(monkeypatch):
+    """Each food's scene is one colour, which spares the renderer's time."""
+    monkeypatch.setattr(
+        "engine.recipes.painters.scene.ScenePainter.paint",
+        lambda *call: Image.new("RGB", (8, 8), "yellow" if "egg" in call[-1].state.caption else "tomato"),
+    )
+
+
 @pytest.mark.parametrize("name", PRESETS)
 def test_caption_seed_and_previous_picture_each_change_the_picture(tiny, name):
     painter = tiny(name)
@@ -57,13 +74,33 @@ def test_caption_seed_and_previous_picture_each_change_the_picture(tiny, name):
     assert painter.paint(*calls[0]).tobytes() == pictures[0].tobytes()
 
 
-def test_sd_turbo_takes_four_unguided_steps_or_three_from_a_picture(tiny):
-    painter, batches = tiny("sd-turbo"), []
+@pytest.mark.parametrize(("name", "steps"), [("sd-turbo", [4, 3, 2]), ("sdxs", [1, 1, 1])])
+def test_unguided_steps_from_noise_from_the_previous_picture_and_from_the_scene(tiny, plain_scenes, name, steps):
+    painter, batches = tiny(name), []
     painter.pipeline.unet.register_forward_pre_hook(lambda _, inputs: batches.append(len(inputs[0])))
-    painter.paint(EGGS, None, 0)
-    assert batches == [1] * 4
-    painter.paint(EGGS, RED, 0)
-    assert batches == [1] * 7
+    for (previous, scene), count in zip([(None, None), (RED, None), (RED, scene_of("egg"))], steps, strict=True):
+        batches.clear()
+        painter.paint(EGGS, previous, 0, scene)
+        assert batches == [1] * count
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_a_step_with_a_known_state_starts_from_the_scene_and_not_from_the_previous_picture(tiny, plain_scenes, name):
+    painter, calls = tiny(name), [(None, "egg"), (RED, "egg"), (None, "tomato")]
+    eggs, after_red, tomato = (painter.paint(EGGS, previous, 0, scene_of(food)).tobytes() for previous, food in calls)
+    assert eggs == after_red != tomato
+
+
+def test_a_pipeline_that_autopipeline_does_not_know_loads_by_its_own_class(tmp_path):
+    turbo = tiny_sd_turbo()
+    parts = {name: getattr(turbo, name) for name in ("vae", "text_encoder", "tokenizer", "unet", "scheduler")}
+    unmapped = diffusers.StableDiffusionSAGPipeline(
+        **parts, safety_checker=None, feature_extractor=None, requires_safety_checker=False
+    )
+    unmapped.save_pretrained(tmp_path)
+    with pytest.raises(ValueError, match="AutoPipeline can't find"):
+        diffusers.AutoPipelineForText2Image.from_pretrained(tmp_path)
+    assert type(load_painter(str(tmp_path)).pipeline) is type(unmapped)
 
 
 def test_any_other_pipeline_keeps_its_own_size_from_step_to_step(models):
@@ -76,12 +113,12 @@ def test_any_other_pipeline_keeps_its_own_size_from_step_to_step(models):
 @pytest.mark.parametrize(
     "error", [torch.OutOfMemoryError("CUDA out of memory."), MemoryError(), RuntimeError("can't allocate memory")]
 )
-def test_running_out_of_memory_offers_the_builtin_painter(tiny, monkeypatch, error):
+def test_running_out_of_memory_offers_the_scene_painter(tiny, monkeypatch, error):
     def fail(*_, **__):
         raise error
 
     monkeypatch.setattr(diffusers.UNet2DConditionModel, "forward", fail)
-    with pytest.raises(ModelError, match=r"ran out of memory.*builtin"):
+    with pytest.raises(ModelError, match=r"ran out of memory.*scene"):
         tiny("sd-turbo").paint(EGGS, None, 0)
 
 
@@ -120,22 +157,39 @@ def test_the_rest_of_a_stopped_download_waits_for_consent(models, tmp_path):
     shutil.copytree(
         models / "sd-turbo", repository / "snapshots" / commit, ignore=shutil.ignore_patterns("*.safetensors")
     )
-    painter = load_painter("sd-turbo")
-    with pytest.raises(DownloadNeeded):
-        painter.load()
+    with pytest.raises(DownloadNeeded) as needed:
+        load_painter("sd-turbo")
+    assert needed.value.name == "sd-turbo"
 
     shutil.copytree(models / "sd-turbo", repository / "snapshots" / commit, dirs_exist_ok=True)
-    painter.load()
+    load_painter("sd-turbo").load()
+
+    unet = diffusers.UNet2DConditionModel.from_pretrained(models / "other" / "unet")
+    shutil.rmtree(shards := repository / "snapshots" / commit / "unet")
+    unet.save_pretrained(shards, max_shard_size="20KB", variant="fp16")
+    assert presets.is_downloaded("stabilityai/sd-turbo")
+    next(shards.glob("*.safetensors")).unlink()
+    assert not presets.is_downloaded("stabilityai/sd-turbo")
 
 
-def test_a_failed_download_offers_the_builtin_painter():
-    with pytest.raises(ModelError, match=r"sd-turbo could not be downloaded or loaded: .+builtin"):
+@pytest.mark.parametrize(
+    ("gigabytes", "gpu", "best"), [(8, False, "sdxs"), (64, False, "sd-turbo"), (16, True, "flux2-klein")]
+)
+def test_the_photo_painter_is_one_that_the_machine_can_run(monkeypatch, gigabytes, gpu, best):
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=gigabytes * 1e9))
+    monkeypatch.setattr(presets, "has_large_gpu", lambda: gpu)
+    assert presets.photo_painter() == best
+    assert ("too small" in str(DownloadNeeded("flux2-klein"))) != gpu
+
+
+def test_a_failed_download_offers_the_scene_painter():
+    with pytest.raises(ModelError, match=r"sd-turbo could not be downloaded: .+scene"):
         load_painter("sd-turbo", allow_download=True).load()
 
 
 @pytest.mark.parametrize("name", ["sd-trubo", "", "/no/such/folder"])
 def test_an_unknown_name_lists_the_choices(name):
-    with pytest.raises(ModelError, match="builtin, tokens, flux2-klein, sd-turbo"):
+    with pytest.raises(ModelError, match="scene, builtin, tokens, flux2-klein, sd-turbo, sdxs"):
         load_painter(name)
 
 
@@ -145,6 +199,7 @@ def test_half_precision_is_for_accelerators():
     assert choose_dtype(PRESETS["flux2-klein"], torch.device("cuda")) == torch.bfloat16
 
 
+@pytest.mark.models
 @pytest.mark.skipif(not os.environ.get("STATEWISE_REAL_PAINTER"), reason="set STATEWISE_REAL_PAINTER to a preset")
 def test_real_weights_follow_the_caption():
     painter = load_painter(os.environ["STATEWISE_REAL_PAINTER"], allow_download=True)
