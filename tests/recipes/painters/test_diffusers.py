@@ -32,6 +32,8 @@ def models(tmp_path_factory):
     turbo.save_pretrained(folder / "other")
     turbo.save_pretrained(folder / "sd-turbo")
     tiny_vae = diffusers.AutoencoderTiny(encoder_block_out_channels=(8,) * 4, decoder_block_out_channels=(8,) * 4)
+    for weight in tiny_vae.encoder.parameters():
+        weight.data *= 2  # At its starting scale, so deep a network forgets its input.
     turbo.register_modules(
         vae=tiny_vae, scheduler=diffusers.DEISMultistepScheduler(timestep_spacing="trailing", steps_offset=1)
     )
