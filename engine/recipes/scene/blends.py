@@ -50,10 +50,13 @@ class Blend:
     def of(cls, items: Sequence[Item], whole: Item | None = None) -> Self:
         """``whole`` is the dish that ``items`` are the body of."""
         foods = list(stirred_foods(items, whole))
+        foods = _with_curds(foods, whole)
         melted = tuple(item for item, blends in foods if blends)
         solid = [
             Portion.of(each) for item, blends in foods if not blends and not item.mixture for each in assorted(item)
         ]
+        if len(foods) > 3:  # A lemon among many foods was squeezed in, however the recipe cuts it.
+            solid = [food for food in solid if not (food.food.name in ("lemon", "lime") and food.form != "sliced")]
         specks = tuple(food for food in solid if food.food.size < 0.35 and food.food.group in ("spice", "herb"))
         mixtures = [whole] if whole else [item for item in items if item.mixture and not item.is_solid]
         main = max(mixtures or melted or items, key=lambda item: item.grams)
@@ -103,6 +106,16 @@ class Blend:
         return material.speckled(0.7 * most.skin, min(0.24 + 12 * share, 0.5), 0.11 if most.food.size == 0 else 0.22)
 
 
+def _with_curds(foods: list[tuple[Item, bool]], whole: Item | None) -> list[tuple[Item, bool]]:
+    """Egg that is fried with rice or noodles sets in small pieces."""
+    has_starch = any(item.food and item.food.name.endswith(("rice", "noodle")) for item, _ in foods)
+
+    def is_curd(item: Item) -> bool:
+        return bool(has_starch and not whole and item.food and item.food.name == "egg" and item.entity.doneness)
+
+    return [(item.but(form="crumbled"), False) if is_curd(item) else (item, blends) for item, blends in foods]
+
+
 def _grams(items: Sequence[Item], *groups: str) -> float:
     return sum(item.grams for item in items if item.food and item.food.group in groups)
 
@@ -150,4 +163,5 @@ def _consistency(name: str, form: str, items: Sequence[Item], murk: float) -> st
     if wet < 0.35 * total:
         return "soft"
     is_thickened = any(item.entity.doneness == "thickened" for item in items)
+    is_thickened |= _grams(items, "sweet", "cheese", "syrup") > 0.4 * total
     return "batter" if is_thickened or (murk > 6 and wet < 0.75 * total) else "liquid"

@@ -8,9 +8,9 @@ from engine.recipes.scene import masses, materials
 from engine.recipes.scene.blends import Blend
 from engine.recipes.scene.pieces import Coat, batch, copies, count_of, coverage, is_large, lay_out, samples, scatter
 from engine.recipes.scene.portion import Portion
-from engine.recipes.scene.render.mesh import Mesh, blend, rgb
+from engine.recipes.scene.render.mesh import Mesh, blend, join, rgb
 from engine.recipes.scene.render.noise import noise, ramp
-from engine.recipes.scene.solids import ball
+from engine.recipes.scene.solids import ball, lathe
 from engine.recipes.scene.stage import Area
 from engine.recipes.scene.worktop import SERVING_VESSELS, Worktop
 
@@ -108,20 +108,21 @@ def _mass_with_pieces(top: Worktop, mass: Blend, wet: float) -> None:
     grams = mass.mass + mass.solids
     small = [food for food in mass.pieces if not is_large(food)]
     coat = Coat.clinging(mass, mass.solids)
-    if mass.consistency == "liquid" and mass.murk < 3 and small and not top.vessel.is_flat:
-        level = top.fill_level(max(grams, 900 if mass.murk < 0.3 else 0))
-        if top.vessel.finish != "glass":
-            _bed(top, small, top.vessel.area(level - 1.9), level - 1.9, 0, visible=False)
-        scatter(top, small, top.vessel.area(level - 1.2).inset(0.3), 1.5, coat)
-        grams = max(grams, 900 if mass.murk < 0.3 else 0)
+    if top.vessel.finish == "glass":
+        _against_glass(top, small, top.fill_level(grams), min(3.5 * (1 - wet), 1.4), coat)
+    elif mass.consistency == "liquid" and mass.murk < 3 and small and not top.vessel.is_flat:
+        depth = max(top.fill_level(grams) - 1.7, top.vessel.floor)
+        top.support(masses.patch(top.vessel.area(depth), mass.colour, 1).moved(z=depth))
+        scatter(top, small, top.vessel.area(depth + 0.6).inset(0.3), 1.5, coat, least=1.2 * (mass.solids > 200))
     area, level = _spread(top, mass, grams)
     if mass.consistency in masses.RUNNY:
         _show_heat(top, mass, area, level)
-    coat = replace(coat, cover=coat.cover * (0.7 if mass.consistency in masses.RUNNY else 0.2))
+    coat = replace(coat, cover=coat.cover * (0.75 if mass.consistency in masses.RUNNY else 0.3))
     if small:
         shown = float(np.clip(2.3 * (1 - wet), 0.08, 0.9)) * (0.45 if mass.murk < 0.3 else 1)
         fresh = [food for food in small if food.item.name in top.setting.fresh]
-        scatter(top, small, area.inset(0.3), shown, coat, sink=0.55)
+        shown *= 0.55 if mass.name in ("batter", "dip", "frosting", "ice cream") or mass.consistency == "rough" else 1
+        scatter(top, small, area.inset(0.3), shown, coat, sink=0.55 if mass.consistency == "liquid" else 0.62)
         if fresh and len(fresh) < len(small):
             scatter(top, fresh, replace(area.scaled(0.6), x=area.x + 0.3), 0.5, replace(coat, cover=0.4 * coat.cover))
     top.tops = [area.inset(0.4)]
@@ -134,6 +135,8 @@ def _show_heat(top: Worktop, mass: Blend, area: Area, level: float) -> None:
     elif mass.doneness in ("simmering", "cooked", "thickened", "hot", "melted") and top.vessel.heated:
         count, size = (140, 0.46) if mass.doneness == "simmering" or mass.murk < 0.3 else (50, 0.3)
         masses.bubbles(top, mass, area, level, count // (1 + top.setting.is_last), size)
+    if mass.name in ("soup", "broth", "stew", "curry") and mass.grams_of("oil", "fat") and mass.colour[2] < 0.3:
+        masses.oil_drops(top, mass, area)
     elif mass.form == "beaten" or mass.name in ("egg mixture", "smoothie"):
         masses.bubbles(top, mass, area, level, 160, 0.17)
 
@@ -154,8 +157,7 @@ def _pieces_in_sauce(top: Worktop, mass: Blend, wet: float) -> None:
     else:
         level = (
             max(top.fill_level(grams + mass.mass * is_pool) - 1.4, vessel.floor)
-            if grams + mass.mass * is_pool > 150
-            else vessel.floor
+            if grams + mass.mass * is_pool > (330 if vessel.heated and not is_pool else 120) else vessel.floor
         )
         area = vessel.area(level + 0.9).inset(0.25)
     if is_pool:
@@ -173,17 +175,21 @@ def _pieces_in_sauce(top: Worktop, mass: Blend, wet: float) -> None:
     elif vessel.heated and mass.grams_of("oil", "fat") and top.setting.vessel not in (*OPEN_VESSELS, "baking sheet"):
         oil = replace(mass, colour=blend(rgb("d9a83c"), mass.colour, 0.4), consistency="liquid", murk=0.5)
         masses.mound(top, oil, top.area.scaled(0.85), 0.1)
+    if small and vessel.finish == "glass":
+        _against_glass(top, small, level + 0.8, 2.2, coat)
     if small:
-        is_heaped = grams > 0.75 * area.size and not has_large and top.setting.vessel not in ("baking sheet", "grill")
+        is_heaped = level > vessel.floor or grams > 0.75 * area.size
+        is_heaped = is_heaped and not has_large and top.setting.vessel not in ("baking sheet", "grill")
         if is_heaped and not is_pool:
             dome = min(0.3 * area.radius, 3) if top.is_served or not vessel.heated else 0.5
             _bed(top, small, area.inset(1.7 if vessel.is_flat else 0.5), level, dome, coat=coat)
         elif not is_pool and level > vessel.floor:
-            area = vessel.area().inset(0.2)
+            _bed(top, small, area.inset(0.5), level, 0, coat=coat)
+            is_heaped = True
         if is_pool:
             scatter(top, small, area, 2.9 - 3.4 * wet, coat, 0.3 + 0.45 * wet)
         else:
-            scatter(top, small, area, 3.2 if is_heaped else 1.3, coat, 0.3, least=2.6 * is_heaped)
+            scatter(top, small, area, 3.2 if is_heaped else 1.3, coat, 0.3, least=2.6 if is_heaped else 0.75 * (grams > 50 and not has_large))
     top.tops = [area.scaled(0.9)]
     _large(top, mass, area, coat, sink=0.15 * bool(is_pool or small))
 
@@ -192,21 +198,33 @@ def _bed(
     top: Worktop,
     foods: list[Portion],
     area: Area,
-    level: float,
-    dome: float,
-    visible: bool = True,
-    coat: Coat | None = None,
+    level: float, dome: float, coat: Coat | None = None,
 ) -> None:
     """A plain mound in the colour of the foods. It stands in for the pieces at the bottom of a heap."""
     colour = max(foods, key=lambda food: coverage(food, area)).flesh
     bed = masses.patch(area, colour**1.3 * 0.8, 0.3).made_of(materials.FLESH)
     bed = bed.moved(z=level + dome * (1 - area.reach(bed.x, bed.y) ** 2))
-    if not visible:
-        top.support(bed)
-        return
     if top.vessel.finish == "glass":
-        return
+        core = [(top.vessel.radius_at(at + 0.2) - 0.9, at) for at in np.linspace(level, top.vessel.floor, 6)]
+        bed = join([bed, lathe(core, bed.colour[0], squareness=top.vessel.squareness)])
     top.put(coat.on(bed) if coat else bed)
+
+
+def _against_glass(top: Worktop, foods: list[Portion], level: float, cover: float, coat: Coat | None) -> None:
+    """The pieces that show through the side of a jar or a jug."""
+    vessel = top.vessel
+    height = max(level - vessel.floor, 1)
+    wall = Area(np.pi * vessel.radius, height / 2 + 0.3, 20)  # Unrolled.
+    shares = np.array([coverage(food, wall) for food in foods])
+    for food, share in zip(foods, shares / (shares.sum() or 1), strict=True):
+        made = batch(top, food, wall, cover * share, coat, 0.9)
+        spots = np.repeat(made.spots[:, 0], len(made.mesh.points) // len(made.spots), 0)
+        turn = (spots[:, 0] + made.mesh.x) / vessel.radius
+        up = np.maximum(vessel.floor + height / 2 + spots[:, 1] + made.mesh.y, vessel.floor + 0.05)
+        inside = np.interp(up, vessel.profile[:, 1], vessel.profile[:, 0]).clip(vessel.area().radius)
+        out = inside + np.minimum(made.mesh.z - 0.12 - 0.1 * np.sin(9 * spots[:, 0]), 0.16)
+        out /= Area(1, 1, vessel.squareness).reach(np.cos(turn), np.sin(turn))
+        top.meshes.append(made.mesh.at(np.stack([out * np.cos(turn), out * np.sin(turn), up], -1)))
 
 
 def _large(top: Worktop, mass: Blend, area: Area, coat: Coat | None, sink: float) -> None:
@@ -221,6 +239,7 @@ def _large(top: Worktop, mass: Blend, area: Area, coat: Coat | None, sink: float
     if others:
         top.pile(*(batch(top, food, area, min(coverage(food, area), 0.5), coat, 0.8) for food in others))
     count = count_of(main)
+    area = area if top.vessel.is_flat or top.vessel.heated else top.vessel.area(top.vessel.floor + 0.45 * top.vessel.depth)
     if (
         top.setting.vessel in ("plate", "serving bowl")
         and top.setting.is_last
@@ -228,7 +247,7 @@ def _large(top: Worktop, mass: Blend, area: Area, coat: Coat | None, sink: float
         and main.is_meat
     ):
         count = min(count, 2 if top.area.x or mass.solids > 1.5 * main.item.grams else 4)  # One serving, or two.
-    top.tops = lay_out(top, samples(main, coat, count), area, sink, 1.25 if main.size > 6 else 1.8)
+    top.tops = lay_out(top, samples(main, coat, count), area, sink, 1.25 if main.size > 6 else 1.8, top.vessel.heated)
     stuffing = [part for part in main.item.parts if part.entity.position == "inside"]
     if stuffing and not main.is_meat:
         for each in top.tops:
@@ -268,7 +287,7 @@ def lumps(top: Worktop, mass: Blend, size: float) -> list[Mesh]:
     random = top.random("lumps")
     made = []
     for at in range(7):
-        lump = ball(size * random.uniform(0.35, 1.25) * np.array([1.25, 1, 0.8]), mass.colour, 8).roughened(
+        lump = ball(size * (0.35 + 0.022 * at**2 + 0.2 * random.random()) * np.array([1.25, 1, 0.8]), mass.colour, 8 if size > 0.4 else 4).roughened(
             0.15 * size, 1.1 * size, at
         )
         made.append(lump.toasted(mass.toast * (0.25 + 0.7 * ramp(lump.z, -0.3 * size, size))))
@@ -281,15 +300,15 @@ def crumbs(top: Worktop, mass: Blend, area: Area | None = None) -> None:
     if mass.pieces and mass.mass < mass.solids and not is_egg:
         tones = np.average([food.flesh for food in mass.pieces], 0, [food.item.grams for food in mass.pieces])
         mass = replace(mass, colour=blend(tones, mass.colour, 0.3))
-    base = replace(mass, colour=mass.colour**1.15, consistency="rough")
+    base = replace(mass, colour=mass.colour**1.1, consistency="rough" if is_egg else "crumbs")
     if area is None:
-        area = _spread(top, replace(base, consistency="sauce", murk=9) if top.vessel.heated else base, grams)[0]
+        area = _spread(top, base, grams)[0]
     material = mass.seasoned(
         materials.CREAM.but(gloss=0.6, bump=0.16, scale=0.4) if is_egg else materials.CRUMB_COATING.but(mottle=0.07)
     )
-    size = 1.05 if is_egg else 0.45
+    size = 1.05 if is_egg else 0.45 if mass.grams_of("fat", "oil", "syrup") > 0.2 * mass.mass else 0.3
     meshes = [lump.made_of(material) for lump in lumps(top, replace(mass, doneness="") if is_egg else mass, size)]
-    fallen = [copies(top, f"crumbs {area.x}", meshes, int(0.62 * area.size / size**2), area, 1.2)]
+    fallen = [copies(top, f"crumbs {area.x}", meshes, int((0.62 if size > 0.4 else 0.3) * area.size / size**2), area, 1.2)]
     share = min(1.2, 1.5 * mass.solids / grams) / max(len(mass.pieces), 1)
     foods = [food for food in mass.pieces if food.food.group != "bread" and not is_large(food)]
     top.pile(*fallen, *(batch(top, food, area, min(share, coverage(food, area))) for food in foods))

@@ -6,7 +6,8 @@ from dataclasses import replace
 from engine.recipes.scene import toppings
 from engine.recipes.scene.blends import Blend, is_runny
 from engine.recipes.scene.dishes import drawer_of
-from engine.recipes.scene.filling import fill
+from engine.recipes.scene.filling import OPEN_VESSELS, fill
+from engine.recipes.scene.masses import RUNNY
 from engine.recipes.scene.pieces import is_large
 from engine.recipes.scene.portion import Portion
 from engine.recipes.scene.stage import Area
@@ -81,6 +82,7 @@ def _without_dish(top: Worktop, items: Sequence[Item]) -> None:
         if (at > settled or toppings.is_cracked_egg(item)) and _lies_apart(top, item, total)
     ]
     together = [item for item in rest if item not in apart]
+    together += [item.but(position="mixed") for item in on_top if _spills(top, item, together)]
     if together:
         mass = Blend.of(together)
         fill(top, mass)
@@ -101,6 +103,13 @@ def _without_dish(top: Worktop, items: Sequence[Item]) -> None:
     else:
         toppings.add_apart(top, apart, area.scaled(0.85 if together else 1))
     toppings.put_on(top, on_top)
+
+
+def _spills(top: Worktop, item: Item, under: Sequence[Item]) -> bool:
+    """Whether a sauce that is poured on top is so plentiful that it also runs round the food."""
+    mass = Blend.of([item])
+    has_large = any(food.food and not food.mixture and is_large(Portion.of(food)) for food in under)
+    return has_large and mass.consistency in RUNNY and mass.mass > 130 and top.setting.vessel not in OPEN_VESSELS
 
 
 def _lies_apart(top: Worktop, item: Item, total: float) -> bool:

@@ -7,10 +7,10 @@ import numpy as np
 from engine.recipes.scene import materials
 from engine.recipes.scene.blends import OPAQUE, Blend
 from engine.recipes.scene.pieces import copies
-from engine.recipes.scene.render.mesh import Material, Mesh, join
+from engine.recipes.scene.render.mesh import Material, Mesh, blend, join, rgb
 from engine.recipes.scene.render.noise import Array, noise, ramp
 from engine.recipes.scene.solids import ball, lathe, sheet, tube
-from engine.recipes.scene.stage import Area, Stage
+from engine.recipes.scene.stage import Area, Batch, Stage
 from engine.recipes.scene.worktop import Worktop
 
 _MATERIALS = {
@@ -130,6 +130,18 @@ def bubbles(top: Worktop, mass: Blend, area: Area, level: float, count: int, siz
         top.meshes.append(foam.made_of(materials.LIQUID.but(bump=0, murk=max(mass.murk, 1.2))))
 
 
+def oil_drops(stage: Stage, mass: Blend, area: Area) -> None:
+    drop = ball((1, 1, 0.12), blend(mass.colour, rgb("e8941c"), 0.55) * (1, 1, 0.4), 5).made_of(materials.LIQUID.but(bump=0))
+    drops = copies(stage, "oil", [drop.scaled(size) for size in (0.08, 0.1, 0.12, 0.16, 0.22, 0.36)], int(0.5 * area.size), area, 0, 0.35)
+    _set_down(stage, drops, 0.0)
+
+
+def _set_down(stage: Stage, tiny: Batch, lift: float) -> None:
+    """Much quicker than a pile, for things that are too small to rest on each other."""
+    spots = np.repeat(tiny.spots[:, 0], len(tiny.mesh.points) // len(tiny.spots), 0).T
+    stage.meshes.append(tiny.mesh.moved(*spots, stage.height(*spots) + lift))
+
+
 def ragged(mesh: Mesh, area: Area, amount: float, seed: float) -> Mesh:
     """Give a patch an uneven outline."""
     wobble = 1 + amount * noise(mesh.points * (1, 1, 0), 1.1 * area.radius, seed, 2)
@@ -163,8 +175,7 @@ def dusting(stage: Stage, colour: Array, area: Area, cover: float, crowding: flo
     """Fine grains, which hide about the share ``cover`` of an area."""
     speck = ball(0.065, colour, 2).made_of(materials.POWDER)
     grains = copies(stage, f"dust {colour} {area}", [speck], int(cover * area.size / 0.011), area, 0, crowding)
-    spots = np.repeat(grains.spots[:, 0], len(speck.points), 0).T
-    stage.meshes.append(grains.mesh.moved(*spots, stage.height(*spots) + 0.03))
+    _set_down(stage, grains, 0.03)
 
 
 def drizzle(stage: Stage, mass: Blend, area: Area, width: float = 0.2, swirl: bool = False) -> None:

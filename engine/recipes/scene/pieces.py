@@ -53,7 +53,8 @@ class Coat:
     @classmethod
     def clinging(cls, mass: Blend, grams: float) -> Self:
         strength = sum(item.grams * item.food.tint for item in mass.melted if item.food) / (grams + mass.mass + 1)
-        cover = min(0.6 * strength**0.55, 0.56 if mass.murk > 6 else 0.36)
+        is_creamy = mass.murk > 6 and mass.colour[1] > 0.4 and mass.consistency != "powder"
+        cover = min((0.95 if is_creamy else 0.6) * strength**0.55, 0.56 if mass.murk > 6 else 0.36)
         return cls(mass.colour, cover, "powder" if mass.consistency == "powder" else "wet", mass)
 
     def on(self, mesh: Mesh, is_cooked: bool = True, keeps_colour: bool = False) -> Mesh:
@@ -91,6 +92,8 @@ def samples(food: Portion, coat: Coat | None = None, count: int = VARIANTS) -> l
             keeps_colour = (
                 food.food.group in ("vegetable", "leafy", "herb", "fruit", "legume") and food.skin.min() < 0.12
             )
+            if food.cooked and food.food.shape in ("bulb", "clove") and layer.kind == "wet":  # They turn translucent.
+                layer = replace(layer, cover=min(1.7 * layer.cover, 0.8))
             meshes = [layer.on(mesh, bool(food.cooked), keeps_colour) for mesh in meshes]
     return meshes
 
@@ -109,6 +112,8 @@ def coverage(food: Portion, area: Area) -> float:
         grams *= 0.5
     if food.form == "grated" and food.food.grams < 60:
         grams *= 0.3
+    if food.food.group == "seed" or food.named("zest"):
+        grams *= 0.2
     grams *= 2 if food.food.group in ("pasta", "grain") else 0.5 if food.food.group in ("herb", "spice") else 1
     return 1.3 * (grams / area.size) ** 0.68
 
@@ -207,13 +212,18 @@ def scatter(
     """Let foods fall together over an area, in proportion, covering it from ``least`` to ``most`` times over."""
     covers = np.array([coverage(food, area) for food in foods])
     covers *= np.clip(covers.sum(), least, most) / (covers.sum() + 1e-9)
+    is_starch = np.array([food.food.group in ("grain", "pasta") and food.item.grams > 90 for food in foods], bool)
+    if is_starch.any() and covers.sum() > 1.5:  # Rice or pasta is what the dish is, so the rest must not hide it.
+        total = covers.sum()
+        covers[~is_starch] *= min(1, 0.75 / (covers[~is_starch].sum() + 1e-9))
+        covers[is_starch] *= (total - covers[~is_starch].sum()) / covers[is_starch].sum()
     batches = []
     for food, cover in zip(foods, covers, strict=True):
         made = batch(stage, food, area, cover, coat, scale)
         # A food that there is little of falls late, so that it is not buried.
         is_backdrop = food.food.group in ("grain", "pasta", "leafy") and cover > 0.35 * covers.sum()
         window = 1.0 if food.form == "minced" else min(0.3 + cover / covers.sum(), 1)
-        batches.append(replace(made, sink=sink, turns=0.88 * made.turns if is_backdrop else 1 - window * made.turns))
+        batches.append(replace(made, sink=sink, turns=0.93 * made.turns if is_backdrop else 1 - window * made.turns))
     stage.pile(*batches)
 
 
@@ -243,7 +253,7 @@ def _in_a_ring(count: int, length: float, width: float, area: Area) -> tuple[flo
     )
 
 
-def lay_out(stage: Stage, things: Sequence[Mesh], area: Area, sink: float = 0.0, largest: float = 1.25) -> list[Area]:
+def lay_out(stage: Stage, things: Sequence[Mesh], area: Area, sink: float = 0.0, largest: float = 1.25, ring: bool = False) -> list[Area]:
     """Place large things side by side, at the size at which they all fit. Returns the top of each."""
     count, random = len(things), stage.random("lay out", len(things))
     length, width = np.ptp(things[0].x), np.ptp(things[0].y)
@@ -252,7 +262,7 @@ def lay_out(stage: Stage, things: Sequence[Mesh], area: Area, sink: float = 0.0,
         for upright in (count > 1, count == 1)
         for rows in range(1, count + 1)
     ]
-    if 4 <= count <= 8 and area.half_x < 1.2 * area.half_y and length < 2.6 * width:
+    if ring and 5 <= count <= 8 and area.half_x < 1.2 * area.half_y and length < 2.6 * width:
         ways.insert(0, _in_a_ring(count, length, width, area))
     fit, places = max(ways, key=lambda way: min(way[0], largest))
     scale = min(fit * (0.88 if count == 1 else 1), largest)

@@ -35,7 +35,8 @@ def natural(colour: Array) -> Array:
     """Pure greens and reds come out garish under the renderer's light, so both are turned a little towards yellow."""
     red, green, blue = colour
     warmth = max(red - 5 * max(green, blue), 0) * (green > blue)
-    return colour + max(green - red, 0) * np.array([0.12, -0.12, -0.02]) + warmth * np.array([-0.08, 0.035, -0.006])
+    lift = max(0.09 - red, 0) * (red > green > blue) * np.array([0.5, 0.17, 0.04])  # Chocolate would look black.
+    return colour + lift + max(green - red, 0) * np.array([0.14, -0.14, -0.02]) + warmth * np.array([-0.08, 0.035, -0.006])
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,10 @@ class Portion:
         if not form or form in _NOT_A_CUT or (form == "peeled" and food.group != "egg"):
             is_stuffed = any(part.entity.position == "inside" for part in item.parts)
             form = "halved" if is_stuffed and food.group in ("vegetable", "fruit") else food.form
+        form = "" if form == "whole" else form
         flesh = np.array(colour_of(item))
+        if food.shape in ("bulb", "clove") or food.name.endswith("potato"):  # These stay pale until they brown.
+            flesh = flesh if item.entity.doneness in TOAST else blend(flesh, rgb(food.flesh), 0.3)
         if food.group == "poultry" and not cooked:  # Raw poultry is translucent, which deepens its colour.
             flesh = flesh ** (1.25, 1.2, 1.32)
         is_one_colour = food.skin == food.flesh or item.entity.form == "peeled"

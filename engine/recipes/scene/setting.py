@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from engine.recipes.scene.assumptions import with_assumptions
 from engine.recipes.states.items import Item, items_in, walk
 from engine.recipes.states.ledger import StepState
 from engine.recipes.states.lexicon import find_vessel
@@ -38,15 +39,9 @@ def setting_of(state: StepState, earlier: Sequence[StepState], title: str, is_la
     before = items_in(earlier[-1].entities, state.vessel) if earlier else ()
     known = {item.name for item in walk(before)}
     fresh = frozenset(item.name for item in walk(items) if known and item.name not in known)
-    return Setting(
-        vessel_named(state.vessel),
-        items,
-        title.lower(),
-        state.text.lower(),
-        fresh,
-        is_last,
-        _drawn(items) == _drawn(before),
-    )
+    vessel, is_repeat = vessel_named(state.vessel), _drawn(items) == _drawn(before)
+    items = with_assumptions(items, vessel, title.lower(), is_last)
+    return Setting(vessel, items, title.lower(), state.text.lower(), fresh, is_last, is_repeat)
 
 
 def _drawn(items: Sequence[Item]) -> list[tuple]:

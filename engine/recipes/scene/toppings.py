@@ -5,12 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.recipes.scene import masses
+from engine.recipes.scene import masses, materials
 from engine.recipes.scene.blends import Blend
+from engine.recipes.scene.cookware import PORCELAIN
 from engine.recipes.scene.filling import as_carved, spoonful
-from engine.recipes.scene.pieces import batch, copies, count_of, coverage, eggs, is_large, lay_out, samples
+from engine.recipes.scene.pieces import batch, copies, count_of, coverage, eggs, is_large, lay_out, samples, scatter
 from engine.recipes.scene.portion import TOAST, Portion
 from engine.recipes.scene.render.mesh import blend, rgb
+from engine.recipes.scene.solids import lathe, smoothed
 from engine.recipes.scene.stage import Area
 from engine.recipes.scene.worktop import SERVING_VESSELS, Worktop
 from engine.recipes.states.items import Item
@@ -30,10 +32,11 @@ def is_unseen(item: Item) -> bool:
 def put_on(top: Worktop, items: Sequence[Item], areas: Sequence[Area] | None = None) -> None:
     """Share each item among ``areas``, or else among the tops of the food so far."""
     areas = top.tops if areas is None else areas
+    total = sum(each.size for each in areas)
     for item in items:
         if not is_unseen(item):
             for area in areas:
-                _topping(top, item, area, sum(each.size for each in areas), len(areas))
+                _topping(top, item, area, total * max(1, len(items) / 3), len(areas))
 
 
 def _topping(top: Worktop, item: Item, area: Area, total_area: float, shares: int) -> None:
@@ -77,13 +80,13 @@ def _sprinkle(top: Worktop, food: Portion, area: Area, total_area: float, shares
         return
     cover = coverage(food, Area(np.sqrt(total_area / np.pi), np.sqrt(total_area / np.pi)))
     scale = min(1.0, 0.6 + area.radius / 12)
-    if food.food.group == "herb":
+    if food.food.group == "herb" or food.food.name in ("spring onion", "chilli", "green chilli"):
         is_whole = food.form == "" and food.food.shape in ("leaf", "sprig")
         cover, scale = (0.1, 0.8 * scale) if is_whole else (float(np.clip(cover, 0.05, 0.09)), 1.0)
     elif is_large(food):
         food = food.cut("sliced")
     elif food.item.entity.grams is None:  # A garnish, for which the recipe gives no amount.
-        cover = min(cover, 0.17)
+        cover = min(cover, 0.17 * (area.size * shares / total_area) ** 0.6, 0.06 if food.size < 0.8 else 1)
     if top.setting.vessel in SERVING_VESSELS and not food.is_meat:
         cover, area = min(cover, 0.6), area.scaled(0.85)
     top.pile(
@@ -130,7 +133,7 @@ def add_apart(top: Worktop, items: Sequence[Item], area: Area) -> None:
 def is_side_dish(item: Item) -> bool:
     """As against a garnish or a condiment."""
     if item.mixture:
-        return item.grams > 60
+        return item.is_solid or item.mixture.name in ("mash", "salad", "risotto", "scrambled eggs")
     return bool(
         item.food and item.food.group in ("grain", "pasta", "bread", "leafy", "vegetable", "legume", "meat", "poultry")
     )
@@ -166,5 +169,19 @@ def heap(top: Worktop, item: Item, area: Area) -> None:
         top.pile(*(batch(top, each, area.scaled(1.08), cover / len(foods), crowding=0.54) for each in foods))
     elif food and mass.specks:
         masses.mound(top, replace(mass, colour=food.skin, consistency="powder"), area.scaled(0.7), 0.3 * area.radius)
+    elif item.entity.position == "beside" and mass.consistency in (*masses.RUNNY, "soft", "whipped") and not is_side_dish(item):
+        _in_a_pot(top, mass, area)
     else:
         spoonful(top, mass, area, (0.55 if mass.consistency == "powder" else 0.42) * area.radius)
+
+
+def _in_a_pot(top: Worktop, mass: Blend, area: Area) -> None:
+    """A sauce or a dip on the side."""
+    radius = max(area.radius, 3.0)
+    wall = smoothed([(0, 0.3), (radius - 0.7, 0.3), (radius - 0.3, 2.6), (radius - 0.15, 2.9), (radius, 2.6), (radius - 0.4, 0)])
+    base = max(top.level(area.scaled(0.6)) - 0.8, float(top.ground(area.x, area.y)) - 0.2)
+    pot = lathe(wall, rgb(PORCELAIN)).made_of(materials.CERAMIC)
+    inside = Area(radius - 0.36, radius - 0.36, x=area.x, y=area.y)
+    sauce = masses.surface(top, mass, inside)
+    top.put(pot.moved(area.x, area.y, base), sauce.scaled(1, 1, 0.6).moved(z=base + 2.2))
+    scatter(top, mass.pieces, inside, 0.7 * mass.solids / (mass.mass + mass.solids), sink=0.5, scale=0.6)

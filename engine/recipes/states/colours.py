@@ -47,6 +47,8 @@ def blends_in(item: Item, whole: Item | None = None) -> bool:
         return food.group not in ANIMAL_GROUPS
     if food.group == "sweet" and food.shape == "block" and made in _BUILT_ON_CHOCOLATE:
         return True
+    if food.name.endswith("ice cream") or food.name.endswith("dough"):
+        return item.entity.position == "mixed"
     if food.group == "cheese" and item.entity.position == "mixed" and cooked_share(item):
         return (item.entity.form or food.form) in ("shredded", "grated")
     if item.entity.doneness == "melted":

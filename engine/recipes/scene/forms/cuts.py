@@ -19,7 +19,7 @@ def has_skin(food: Portion) -> bool:
 
 
 def lump(food: Portion, random: Random) -> Mesh:
-    half = 0.62 if food.is_meat else 0.24 if food.food.group in ("nut", "bread", "sweet", "spice") else 0.4
+    half = 0.62 if food.is_meat or food.food.group == "egg" else 0.24 if food.food.group in ("nut", "bread", "sweet", "spice") else 0.4
     radii = half * random.uniform(0.55, 1.3) * np.array([1.2, 1, 0.8])
     return hewn(radii, random, food.flesh, 6, 6).roughened(0.1 * half, 0.8 * half, random.random() * 99)
 
