@@ -1,46 +1,100 @@
 """What a cook takes for granted and a recipe leaves unsaid, such as how much water boils the pasta."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from engine.recipes.states.colours import ANIMAL_GROUPS
+from engine.recipes.states.effects import halved
 from engine.recipes.states.items import Item, walk
-from engine.recipes.states.lexicon import find_foods
+from engine.recipes.states.lexicon import Food, find_foods
 
 POTS = ("pot", "saucepan", "pressure cooker")
+DRY_HEAT = {"air fryer": "golden", "baking sheet": "baked", "grill": "charred", "griddle": "golden"}
+"""What "cooked" comes to in these vessels."""
 _READY_COOKED = ("cooked", "rotisserie", "leftover", "roasted", "grilled", "pulled", "shredded", "bacon bits", "crispy")
 _EATEN_RAW = ("poke", "sushi", "tartare", "ceviche", "carpaccio", "sashimi", "marinade", "cured", "gravlax")
-_COOKED_WHOLE = ("baked potato", "jacket", "baked sweet potato", "hasselback", "baked apple", "whole roasted")
+_COOKED_WHOLE = ("baked potato", "jacket potato", "baked sweet potato", "hasselback potato", "baked apple")
+_GENERAL_NAMES = ("pasta", "noodle", "chicken", "corn", "pork", "beef", "lamb", "turkey")
 
 
-def with_assumptions(items: Sequence[Item], vessel: str, title: str, is_finished: bool) -> tuple[Item, ...]:
-    everything = list(walk(items))
-    wet = [item for item in everything if item.food and not item.mixture and item.food.group in ("liquid", "sauce")]
-    has_other_liquid = any(item.entity.grams and item.grams > 100 for item in wet)
-    has_grain = any(item.food and item.food.group == "grain" for item in everything)
+@dataclass(frozen=True)
+class Context:
+    vessel: str
+    title: str
+    is_finished: bool
+    mixtures: Mapping[str, Item]
+    """Those made so far, by name. "More glaze" is more of that glaze."""
+    cooked_in: Mapping[str, str]
+    """The vessel in which each food was cooked, by the food's name."""
 
-    def assumed(item: Item) -> Item:
-        item = Item(item.entity, tuple(map(assumed, item.parts)))
-        food, entity = item.food, item.entity
-        if item.mixture or not food:
+
+def with_assumptions(items: Sequence[Item], context: Context) -> tuple[Item, ...]:
+    foods = [item for item in walk(items) if item.food and not item.mixture]
+
+    def assumed(item: Item, is_within: bool = False) -> Item:
+        made = None if item.parts or is_within else context.mixtures.get(item.name)
+        parts = [halved(part) for part in made.parts] if made else item.parts
+        item = Item(item.entity, tuple(assumed(part, is_within or bool(made)) for part in parts))
+        if item.mixture or not item.food:
             return item
-        if entity.grams is None and entity.position in ("", "mixed"):
-            if food.name == "water":
-                is_bath = vessel in POTS and not has_other_liquid and not has_grain and item.name == "water"
-                item = item.but(grams=1500 if is_bath or len(everything) == 1 else 60)
-            elif food.group in ("liquid", "sauce", "flour", "pasta", "grain", "legume") and food.grams > 100:
-                item = item.but(grams=food.grams * (1 if len(everything) < 4 else 0.5))
-        if not entity.doneness:
-            is_ready = any(word in item.name for word in _READY_COOKED) or entity.form == "shredded"
-            is_eaten = is_finished and not any(word in title for word in _EATEN_RAW) and food.shape != "slice"
-            if food.group in ANIMAL_GROUPS and (is_ready or is_eaten):
-                item = item.but(doneness="cooked" if is_ready else "golden")
-            elif food.group in ("grain", "pasta") and (is_finished or "cooked" in item.name.split()):
-                item = item.but(doneness="cooked")
-        if food.name == "pasta" and item.name.endswith("pasta"):  # The title may say which.
-            shapes = [title[found.start : found.end] for found in find_foods(title) if found.food.group == "pasta"]
-            item = item.but(name=shapes[0]) if shapes and shapes[0] != "pasta" else item
-        if not entity.form and any(words in title and food.name in words for words in _COOKED_WHOLE):
-            item = item.but(form="whole")
-        return item
+        entity = item.entity
+        is_whole = not entity.form and any(
+            words in context.title and item.food.name in words for words in _COOKED_WHOLE
+        )
+        return item.but(
+            name=_name(item, item.food, context.title),
+            grams=entity.grams or _grams(item, item.food, foods, context.vessel),
+            doneness=_doneness(item, item.food, context),
+            form="whole" if is_whole else entity.form,
+        )
 
     return tuple(map(assumed, items))
+
+
+def _name(item: Item, food: Food, title: str) -> str:
+    """The title may say which pasta, or that the corn is on the cob."""
+    if food.name not in _GENERAL_NAMES or (food.group != "pasta" and item.entity.form not in ("", "peeled")):
+        return item.name
+    if food.name == "chicken" and (item.entity.count == 1 or not item.entity.count) and "roast chicken" in title:
+        return "whole chicken"
+    kinds = (found.food for found in find_foods(title) if found.food.group == food.group)
+    return next((kind.name for kind in kinds if food.group == "pasta" or food.name in kind.name), item.name)
+
+
+def _grams(item: Item, food: Food, others: Sequence[Item], vessel: str) -> float | None:
+    if item.entity.position not in ("", "mixed"):
+        return None
+    if food.name == "water":
+        is_bath = vessel in POTS and item.name.split()[-1] == "water" and not any(map(_needs_no_bath, others))
+        return 1500 if is_bath or len(others) == 1 else 60
+    if food.group in ("liquid", "sauce", "flour", "pasta", "grain", "legume") and food.grams > 100:
+        return food.grams * (1 if len(others) < 4 else 0.5)
+    return food.grams if food.shape in ("clove", "chilli", "shred") or food.form == "minced" else None
+
+
+def _needs_no_bath(item: Item) -> bool:
+    group = item.food.group if item.food else ""
+    is_wet = group in ("liquid", "sauce") and (item.entity.grams or 0) > 100
+    return is_wet or group in ("grain", "sugar") or item.entity.form in ("drained", "mashed", "pureed")
+
+
+def _doneness(item: Item, food: Food, context: Context) -> str:
+    doneness, is_meat = item.entity.doneness, food.group in ANIMAL_GROUPS
+    if doneness in ("cooked", "hot", "softened"):
+        vessel = context.cooked_in.get(item.name, "")
+        is_fried = is_meat and vessel in ("skillet", "wok", "baking dish") and food.group != "shellfish"
+        return "golden" if is_fried else DRY_HEAT.get(vessel, doneness) if doneness == "cooked" else doneness
+    if doneness not in ("", "chilled"):
+        return doneness
+    if is_meat and (any(word in item.name for word in _READY_COOKED) or item.entity.form == "shredded"):
+        return "cooked"
+    if (
+        is_meat
+        and context.is_finished
+        and food.shape != "slice"
+        and not any(word in context.title for word in _EATEN_RAW)
+    ):
+        return "golden"
+    if food.group in ("grain", "pasta") and (context.is_finished or "cooked" in item.name.split()):
+        return "cooked"
+    return doneness

@@ -109,7 +109,8 @@ def _mass_with_pieces(top: Worktop, mass: Blend, wet: float) -> None:
     small = [food for food in mass.pieces if not is_large(food)]
     coat = Coat.clinging(mass, mass.solids)
     if top.vessel.finish == "glass":
-        _against_glass(top, small, top.fill_level(grams), min(3.5 * (1 - wet), 1.4), coat)
+        seen = [food for food in small if food.food.name != "ice" or mass.murk < 2]
+        _against_glass(top, seen, top.fill_level(grams), min(3.5 * (1 - wet), 1.4), coat)
     elif mass.consistency == "liquid" and mass.murk < 3 and small and not top.vessel.is_flat:
         depth = max(top.fill_level(grams) - 1.7, top.vessel.floor)
         top.support(masses.patch(top.vessel.area(depth), mass.colour, 1).moved(z=depth))
@@ -138,7 +139,7 @@ def _show_heat(top: Worktop, mass: Blend, area: Area, level: float) -> None:
     if mass.name in ("soup", "broth", "stew", "curry") and mass.grams_of("oil", "fat") and mass.colour[2] < 0.3:
         masses.oil_drops(top, mass, area)
     elif mass.form == "beaten" or mass.name in ("egg mixture", "smoothie"):
-        masses.bubbles(top, mass, area, level, 160, 0.17)
+        masses.bubbles(top, mass, area, level, 420, 0.17)
 
 
 def _pieces_in_sauce(top: Worktop, mass: Blend, wet: float) -> None:
@@ -157,7 +158,8 @@ def _pieces_in_sauce(top: Worktop, mass: Blend, wet: float) -> None:
     else:
         level = (
             max(top.fill_level(grams + mass.mass * is_pool) - 1.4, vessel.floor)
-            if grams + mass.mass * is_pool > (330 if vessel.heated and not is_pool else 120) else vessel.floor
+            if grams + mass.mass * is_pool > (330 if vessel.heated and not is_pool else 120)
+            else vessel.floor
         )
         area = vessel.area(level + 0.9).inset(0.25)
     if is_pool:
@@ -189,7 +191,15 @@ def _pieces_in_sauce(top: Worktop, mass: Blend, wet: float) -> None:
         if is_pool:
             scatter(top, small, area, 2.9 - 3.4 * wet, coat, 0.3 + 0.45 * wet)
         else:
-            scatter(top, small, area, 3.2 if is_heaped else 1.3, coat, 0.3, least=2.6 if is_heaped else 0.75 * (grams > 50 and not has_large))
+            scatter(
+                top,
+                small,
+                area,
+                3.2 if is_heaped else 1.3,
+                coat,
+                0.3,
+                least=2.6 if is_heaped else 0.75 * (grams > 50 and not has_large),
+            )
     top.tops = [area.scaled(0.9)]
     _large(top, mass, area, coat, sink=0.15 * bool(is_pool or small))
 
@@ -198,11 +208,13 @@ def _bed(
     top: Worktop,
     foods: list[Portion],
     area: Area,
-    level: float, dome: float, coat: Coat | None = None,
+    level: float,
+    dome: float,
+    coat: Coat | None = None,
 ) -> None:
     """A plain mound in the colour of the foods. It stands in for the pieces at the bottom of a heap."""
     colour = max(foods, key=lambda food: coverage(food, area)).flesh
-    bed = masses.patch(area, colour**1.3 * 0.8, 0.3).made_of(materials.FLESH)
+    bed = masses.patch(area, colour**1.4 * 0.92, 0.3).made_of(materials.FLESH)
     bed = bed.moved(z=level + dome * (1 - area.reach(bed.x, bed.y) ** 2))
     if top.vessel.finish == "glass":
         core = [(top.vessel.radius_at(at + 0.2) - 0.9, at) for at in np.linspace(level, top.vessel.floor, 6)]
@@ -232,14 +244,24 @@ def _large(top: Worktop, mass: Blend, area: Area, coat: Coat | None, sink: float
     if not large:
         return
     *others, main = large
+    top.has_whole_things = True
     if others and top.vessel.is_flat and others[-1].item.grams > 150:
         side = replace(area, half_x=0.42 * area.half_x, half_y=0.9 * area.half_y, x=area.x + 0.56 * area.half_x)
         area = replace(area, half_x=0.6 * area.half_x, x=area.x - 0.38 * area.half_x)
         lay_out(top, samples(others[-1], coat, count_of(others.pop())), side)
     if others:
         top.pile(*(batch(top, food, area, min(coverage(food, area), 0.5), coat, 0.8) for food in others))
-    count = count_of(main)
-    area = area if top.vessel.is_flat or top.vessel.heated else top.vessel.area(top.vessel.floor + 0.45 * top.vessel.depth)
+    count = min(count_of(main), 1 if top.vessel.heated else 3) if main.food.shape == "flatbread" else count_of(main)
+    if (count > 2 and top.setting.vessel in ("bowl", "colander")) or (
+        count > 6 and main.is_meat and top.is_served and top.vessel.is_flat
+    ):
+        inside = top.area if top.vessel.is_flat else top.vessel.area(top.vessel.floor + 0.6 * top.vessel.depth)
+        things = samples(main, coat, min(count, 6))
+        things = [thing.scaled(min(1.15, 10.5 / np.ptp(things[0].x))) for thing in things]
+        heaped = copies(top, main.item.name, things, count, inside, 0.2)
+        top.pile(replace(heaped, spots=inside.inset(3.6).spots((count, 24), top.random("heap")), sink=0.3))
+        top.tops = [inside.scaled(0.75)]
+        return
     if (
         top.setting.vessel in ("plate", "serving bowl")
         and top.setting.is_last
@@ -287,9 +309,11 @@ def lumps(top: Worktop, mass: Blend, size: float) -> list[Mesh]:
     random = top.random("lumps")
     made = []
     for at in range(7):
-        lump = ball(size * (0.35 + 0.022 * at**2 + 0.2 * random.random()) * np.array([1.25, 1, 0.8]), mass.colour, 8 if size > 0.4 else 4).roughened(
-            0.15 * size, 1.1 * size, at
-        )
+        lump = ball(
+            size * (0.35 + 0.022 * at**2 + 0.2 * random.random()) * np.array([1.25, 1, 0.8]),
+            mass.colour,
+            8 if size > 0.4 else 4,
+        ).roughened(0.15 * size, 1.1 * size, at)
         made.append(lump.toasted(mass.toast * (0.25 + 0.7 * ramp(lump.z, -0.3 * size, size))))
     return made
 
@@ -308,7 +332,9 @@ def crumbs(top: Worktop, mass: Blend, area: Area | None = None) -> None:
     )
     size = 1.05 if is_egg else 0.45 if mass.grams_of("fat", "oil", "syrup") > 0.2 * mass.mass else 0.3
     meshes = [lump.made_of(material) for lump in lumps(top, replace(mass, doneness="") if is_egg else mass, size)]
-    fallen = [copies(top, f"crumbs {area.x}", meshes, int((0.62 if size > 0.4 else 0.3) * area.size / size**2), area, 1.2)]
+    fallen = [
+        copies(top, f"crumbs {area.x}", meshes, int((0.62 if size > 0.4 else 0.3) * area.size / size**2), area, 1.2)
+    ]
     share = min(1.2, 1.5 * mass.solids / grams) / max(len(mass.pieces), 1)
     foods = [food for food in mass.pieces if food.food.group != "bread" and not is_large(food)]
     top.pile(*fallen, *(batch(top, food, area, min(share, coverage(food, area))) for food in foods))

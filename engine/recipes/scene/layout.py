@@ -101,7 +101,7 @@ def _without_dish(top: Worktop, items: Sequence[Item]) -> None:
     if len(apart) == 1 and toppings.is_cracked_egg(apart[0]):
         toppings.put_on(top, apart, [area.scaled(1.05)])
     else:
-        toppings.add_apart(top, apart, area.scaled(0.85 if together else 1))
+        toppings.add_apart(top, apart, area.scaled((0.85 if len(apart) > 1 else 0.58) if together else 1))
     toppings.put_on(top, on_top)
 
 

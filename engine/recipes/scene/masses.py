@@ -55,7 +55,7 @@ def relief(mesh: Mesh, consistency: str, area: Area, seed: float) -> Array:
     ridges = 1 - np.sqrt(strokes**2 + 0.02)
     match consistency:
         case "liquid":
-            return 0.035 * wander + 0.022 * strokes + 0.008 * noise(at, 1.6, seed)
+            return 0.02 * wander + 0.012 * strokes + 0.022 * np.sin(2.6 * out + 1.1 * wander) * (1 + 0.5 * strokes)
         case "batter":
             return 0.12 * strokes + 0.1 * ridges + 0.04 * wander
         case "sauce":
@@ -80,8 +80,11 @@ def surface(stage: Stage, mass: Blend, area: Area, consistency: str | None = Non
     mesh = patch(area, mass.colour).made_of(material_of(mass))
     mesh = mesh.moved(z=relief(mesh, consistency or mass.consistency, area, seed))
     if mass.consistency in RUNNY:
+        rim = (
+            2.2 * bool(mass.doneness) * ramp(area.reach(mesh.x, mesh.y), 0.86, 1)
+        )  # It reduces where it meets the pan.
         depth = 0.09 if mass.consistency == "sauce" or mass.pieces else 0.025
-        mesh = replace(mesh, colour=mesh.colour ** (1 + depth * noise(mesh.points, 2.2, seed, 3))[:, None])
+        mesh = replace(mesh, colour=mesh.colour ** (1 + depth * (noise(mesh.points, 2.2, seed, 3) + rim))[:, None])
     if (
         mass.toast
         and mass.consistency not in ("liquid", "powder")
@@ -102,7 +105,8 @@ def pool(top: Worktop, mass: Blend, level: float) -> Area:
     )
     reach = area.reach(mesh.x, mesh.y)
     dome = 0 if is_runny else min(0.2 * area.radius, 1.6) * (1 - np.minimum(reach, 1.1) ** 2)
-    mesh = mesh.scaled(1, 1, 1 - 0.6 * ramp(reach, 0.85, 1)).moved(z=level + dome)
+    meniscus = 0.14 * is_runny * np.clip(1 - (1 - reach) * area.radius / 0.6, 0, 1.2) ** 2
+    mesh = mesh.scaled(1, 1, 1 - 0.6 * ramp(reach, 0.85, 1)).moved(z=level + dome + meniscus)
     if not spill:
         mesh = mesh.moved(
             z=np.maximum(top.ground(mesh.x, mesh.y) - 0.12 - mesh.z, 0)
@@ -111,7 +115,7 @@ def pool(top: Worktop, mass: Blend, level: float) -> Area:
     else:
         heights = np.linspace(level, vessel.floor, 14)
         wall = [(vessel.radius_at(max(at, vessel.floor + 0.2)) + 0.08, at) for at in heights]
-        side = lathe([*wall, (0, vessel.floor)], mass.colour, 72, vessel.squareness)
+        side = lathe([*wall, (0, vessel.floor)], 1.15 * mass.colour**0.95, 72, vessel.squareness)
         mesh = join([mesh, side])
     is_opaque = not is_runny or (spill and mass.murk > 2)
     top.put(mesh if is_opaque else mesh.made_of(mesh.material.but(murk=max(mass.murk, 0.05) * (0.45 if spill else 1))))
@@ -120,7 +124,7 @@ def pool(top: Worktop, mass: Blend, level: float) -> Area:
 
 def bubbles(top: Worktop, mass: Blend, area: Area, level: float, count: int, size: float) -> None:
     random = top.random("bubbles", mass.doneness, len(mass.melted))
-    clusters = area.inset(0.5).spots((max(count // 6, 1),), random, 0.25)
+    clusters = area.inset(0.5).spots((max(count // 6, 1),), random, 0.25 if size > 0.2 else 0.06)
     spots = clusters[random.integers(len(clusters), size=count)] + random.normal(0, 2.2 * size, (count, 2))
     spots = spots[area.inset(size).reach(*spots.T) < 1]
     dome = ball((1, 1, 0.7), mass.colour**0.72, 6)
@@ -131,8 +135,18 @@ def bubbles(top: Worktop, mass: Blend, area: Area, level: float, count: int, siz
 
 
 def oil_drops(stage: Stage, mass: Blend, area: Area) -> None:
-    drop = ball((1, 1, 0.12), blend(mass.colour, rgb("e8941c"), 0.55) * (1, 1, 0.4), 5).made_of(materials.LIQUID.but(bump=0))
-    drops = copies(stage, "oil", [drop.scaled(size) for size in (0.08, 0.1, 0.12, 0.16, 0.22, 0.36)], int(0.5 * area.size), area, 0, 0.35)
+    drop = ball((1, 1, 0.12), blend(mass.colour, rgb("e8941c"), 0.55) * (1, 1, 0.4), 5).made_of(
+        materials.LIQUID.but(bump=0)
+    )
+    drops = copies(
+        stage,
+        "oil",
+        [drop.scaled(size) for size in (0.08, 0.1, 0.12, 0.16, 0.22, 0.36)],
+        int(0.5 * area.size),
+        area,
+        0,
+        0.35,
+    )
     _set_down(stage, drops, 0.0)
 
 

@@ -88,7 +88,9 @@ def samples(food: Portion, coat: Coat | None = None, count: int = VARIANTS) -> l
     meshes = [piece(food, random_for(food.item.name, at)) for at in range(count)]
     parts = [part for part in food.item.parts if part.entity.position == "coating"]
     for layer in (Coat.of(Blend.of(parts), food.item.grams) if parts else None, coat):
-        if layer:
+        if layer and food.food.name == "ice":
+            meshes = [mesh.painted(layer.colour**0.55, 0.8) for mesh in meshes]
+        elif layer:
             keeps_colour = (
                 food.food.group in ("vegetable", "leafy", "herb", "fruit", "legume") and food.skin.min() < 0.12
             )
@@ -253,7 +255,9 @@ def _in_a_ring(count: int, length: float, width: float, area: Area) -> tuple[flo
     )
 
 
-def lay_out(stage: Stage, things: Sequence[Mesh], area: Area, sink: float = 0.0, largest: float = 1.25, ring: bool = False) -> list[Area]:
+def lay_out(
+    stage: Stage, things: Sequence[Mesh], area: Area, sink: float = 0.0, largest: float = 1.25, ring: bool = False
+) -> list[Area]:
     """Place large things side by side, at the size at which they all fit. Returns the top of each."""
     count, random = len(things), stage.random("lay out", len(things))
     length, width = np.ptp(things[0].x), np.ptp(things[0].y)

@@ -36,7 +36,9 @@ def natural(colour: Array) -> Array:
     red, green, blue = colour
     warmth = max(red - 5 * max(green, blue), 0) * (green > blue)
     lift = max(0.09 - red, 0) * (red > green > blue) * np.array([0.5, 0.17, 0.04])  # Chocolate would look black.
-    return colour + lift + max(green - red, 0) * np.array([0.14, -0.14, -0.02]) + warmth * np.array([-0.08, 0.035, -0.006])
+    return (
+        colour + lift + max(green - red, 0) * np.array([0.14, -0.14, -0.02]) + warmth * np.array([-0.08, 0.035, -0.006])
+    )
 
 
 @dataclass(frozen=True)

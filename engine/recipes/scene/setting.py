@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.recipes.scene.assumptions import with_assumptions
+from engine.recipes.scene.assumptions import Context, with_assumptions
 from engine.recipes.states.items import Item, items_in, walk
 from engine.recipes.states.ledger import StepState
 from engine.recipes.states.lexicon import find_vessel
@@ -27,6 +27,8 @@ class Setting:
     is_last: bool = False
     is_repeat: bool = False
     """The vessel held just the same before this step."""
+    added: tuple[str, ...] = ()
+    """The names of the ingredients that this step first used, or for a finished dish, of its garnishes."""
 
 
 def vessel_named(place: str | None) -> str:
@@ -40,8 +42,23 @@ def setting_of(state: StepState, earlier: Sequence[StepState], title: str, is_la
     known = {item.name for item in walk(before)}
     fresh = frozenset(item.name for item in walk(items) if known and item.name not in known)
     vessel, is_repeat = vessel_named(state.vessel), _drawn(items) == _drawn(before)
-    items = with_assumptions(items, vessel, title.lower(), is_last)
-    return Setting(vessel, items, title.lower(), state.text.lower(), fresh, is_last, is_repeat)
+    heated = (entity for each in (state, *earlier[::-1]) for entity in each.entities if entity.doneness == "cooked")
+    cooked_in = {entity.name: entity.location for entity in heated}  # The earliest place wins.
+    places = {name: vessel_named(place) for name, place in cooked_in.items()}
+    made = (item for each in (*earlier, state) for item in walk(each.in_view()) if item.mixture and not item.is_solid)
+    items = with_assumptions(items, Context(vessel, title.lower(), is_last, {item.name: item for item in made}, places))
+    used = {entity.name for entity in earlier[-1].entities} if earlier else set()
+    foods = [item for item in walk(items) if item.food and not item.mixture]
+    added = [item.name for item in foods if (_is_garnish(item) if is_last else item.name not in used)]
+    return Setting(vessel, items, title.lower(), state.text.lower(), fresh, is_last, is_repeat, tuple(added))
+
+
+def _is_garnish(item: Item) -> bool:
+    food = item.food
+    return bool(
+        food
+        and (food.group in ("herb", "fruit", "nut", "sweet") or food.shape == "chilli" or food.name.endswith("juice"))
+    )
 
 
 def _drawn(items: Sequence[Item]) -> list[tuple]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.recipes.scene import materials
 from engine.recipes.scene.look import COOKWARE, Look
-from engine.recipes.scene.render.camera import DISTANCE_IN_WIDTHS, Camera
+from engine.recipes.scene.render.camera import Camera
 from engine.recipes.scene.render.mesh import Material, Mesh, blend, grid, join, rgb
 from engine.recipes.scene.render.noise import Array, noise, ramp
 from engine.recipes.scene.solids import ball, box, resampled, rod, sheet, smoothed, tube
@@ -22,9 +22,7 @@ def wooden(mesh: Mesh, tones: tuple[str, str] = BEECH) -> Mesh:
 
 def table(look: Look, camera: Camera) -> Mesh:
     """Only as much as the camera sees, with its vertices evenly spread over the picture."""
-    across, up = np.meshgrid(np.linspace(-0.52, 0.52, 170), np.linspace(-0.52, 0.52, 260))
-    rays = np.stack([across, up, np.full_like(up, -DISTANCE_IN_WIDTHS)], -1) @ camera.axes
-    top = grid(camera.eye - rays * (camera.eye[2] / rays[..., 2:]))
+    top = grid(camera.on_table(*np.meshgrid(np.linspace(-0.02, 1.02, 170), np.linspace(-0.02, 1.02, 260))))
     if look.table in _WOODS:
         plank, within = np.divmod(top.y + 4, _PLANK_WIDTH)
         boards = wooden(top.moved(x=91 * plank, z=13 * plank), _WOODS[look.table]).at(top.points)

@@ -88,7 +88,7 @@ def _sprinkle(top: Worktop, food: Portion, area: Area, total_area: float, shares
     elif food.item.entity.grams is None:  # A garnish, for which the recipe gives no amount.
         cover = min(cover, 0.17 * (area.size * shares / total_area) ** 0.6, 0.06 if food.size < 0.8 else 1)
     if top.setting.vessel in SERVING_VESSELS and not food.is_meat:
-        cover, area = min(cover, 0.6), area.scaled(0.85)
+        cover, area = min(cover, 0.42), area.scaled(0.9)
     top.pile(
         replace(batch(top, food, area, min(0.8 * cover, 1.5), None, scale, 0.5 if cover > 0.4 else 0.58), sink=0.2)
     )
@@ -102,6 +102,13 @@ def _pour(top: Worktop, mass: Blend, area: Area, depth: float) -> None:
         and area.radius > 5
         and not top.mentions("cake", "pie", "bars", "brownie")
     )
+    if (
+        mass.grams_of("oil", "fat", "egg") > 0.8 * mass.mass
+        and mass.consistency in masses.RUNNY
+        and (mass.doneness or not top.is_served)
+        and not mass.pieces
+    ):
+        return  # It is brushed on, or has soaked in.
     if mass.solids > 0.3 * mass.mass or mass.consistency == "crumbs":
         spoonful(top, mass, area if is_layer else area.scaled(0.72), min(0.5 + depth, 1.5))
     elif mass.consistency == "powder":
@@ -126,7 +133,7 @@ def add_apart(top: Worktop, items: Sequence[Item], area: Area) -> None:
     centres, room = area.places(len(items))
     for item, (x, y) in zip(items, centres, strict=True):
         bulk = item.grams * (4 if item.food and item.food.group in ("leafy", "herb") else 1)
-        radius = min(1.2 + 1.0 * bulk ** (1 / 3), 1.15 * room)
+        radius = min(1.2 + 1.0 * bulk ** (1 / 3), 1.15 * room if len(items) > 1 or item.is_solid else 0.6 * room)
         heap(top, item, Area(radius, radius, x=x, y=y))
 
 
@@ -169,7 +176,11 @@ def heap(top: Worktop, item: Item, area: Area) -> None:
         top.pile(*(batch(top, each, area.scaled(1.08), cover / len(foods), crowding=0.54) for each in foods))
     elif food and mass.specks:
         masses.mound(top, replace(mass, colour=food.skin, consistency="powder"), area.scaled(0.7), 0.3 * area.radius)
-    elif item.entity.position == "beside" and mass.consistency in (*masses.RUNNY, "soft", "whipped") and not is_side_dish(item):
+    elif (
+        item.entity.position == "beside"
+        and mass.consistency in (*masses.RUNNY, "soft", "whipped")
+        and not is_side_dish(item)
+    ):
         _in_a_pot(top, mass, area)
     else:
         spoonful(top, mass, area, (0.55 if mass.consistency == "powder" else 0.42) * area.radius)
@@ -178,7 +189,9 @@ def heap(top: Worktop, item: Item, area: Area) -> None:
 def _in_a_pot(top: Worktop, mass: Blend, area: Area) -> None:
     """A sauce or a dip on the side."""
     radius = max(area.radius, 3.0)
-    wall = smoothed([(0, 0.3), (radius - 0.7, 0.3), (radius - 0.3, 2.6), (radius - 0.15, 2.9), (radius, 2.6), (radius - 0.4, 0)])
+    wall = smoothed(
+        [(0, 0.3), (radius - 0.7, 0.3), (radius - 0.3, 2.6), (radius - 0.15, 2.9), (radius, 2.6), (radius - 0.4, 0)]
+    )
     base = max(top.level(area.scaled(0.6)) - 0.8, float(top.ground(area.x, area.y)) - 0.2)
     pot = lathe(wall, rgb(PORCELAIN)).made_of(materials.CERAMIC)
     inside = Area(radius - 0.36, radius - 0.36, x=area.x, y=area.y)

@@ -21,7 +21,7 @@ class Vessel:
     squareness: float = ROUND
     elevation: float = 58
     """Of the camera, in degrees."""
-    fill: float = 0.97
+    fill: float = 0.94
     """The share of the picture that it spans. Above 1, its corners are cropped."""
     yaw: float = 0.0
     cups: tuple[tuple[float, float], ...] = ((0.0, 0.0),)
@@ -90,6 +90,7 @@ _TIN = Vessel(_straight(11.2, 4.6, 0.3, 0.35), "tin", wall=0.3, elevation=50)
 _GLASS = Vessel(_straight(3.9, 11, 0.6, 1.1), "glass", wall=0.2, elevation=24, fill=0.72)
 _TRAY = Vessel(_flat(13, 0.4, 1.4), "tin", ("parchment",), 0.4, 4.2, 14, 60, 1.16, 0.13)
 
+PINCH_BOWL = Vessel(_bowl(2.7, 2.25), "porcelain", wall=0.22)
 VESSELS = {
     "skillet": Vessel([(0, 0.6), (7, 0.6), (10.2, 0.6), (11.6, 1.2), (12.8, 4.6)], "iron", ("handle",), heated=True),
     "saucepan": Vessel(_straight(9.3, 7.4), "steel", ("handle",), 0.3, fill=0.9, heated=True),
@@ -102,7 +103,7 @@ VESSELS = {
     "waffle iron": Vessel(_flat(10, 3.2, 0.9), "iron", ("housing", "studs"), 1.0, fill=0.86, heated=True),
     "air fryer": Vessel(_straight(10.8, 6), "iron", ("slots", "grip"), 0.9, 0, 4.5, 60, yaw=0.2, heated=True),
     "steamer": Vessel(_straight(11.4, 4.4, 0, 2), "bamboo", ("slots",), 0.9, heated=True),
-    "bowl": Vessel(_bowl(11.6, 8.4), "glaze", fill=0.95),
+    "bowl": Vessel(_bowl(11.6, 8.4), "glaze", fill=0.92),
     "small bowl": Vessel(_bowl(7.2, 5), "glaze", wall=0.35, fill=0.8),
     "serving bowl": Vessel(_bowl(10.4, 5.4), "glaze", ("spoon",), elevation=54, fill=0.96),
     "colander": Vessel(_bowl(11.4, 7.8), "steel", ("loops", "holes"), 0.25, fill=0.88),
@@ -132,8 +133,8 @@ VESSELS = {
     ),
     "pie dish": Vessel(_straight(11.8, 3.5, 2.2), "enamel", wall=0.9, elevation=52),
     "ramekins": Vessel(_straight(4.3, 4.2), "porcelain", cups=((-4.6, 5.2), (5.6, 3.4), (-1.2, -5)), elevation=46),
-    "plate": Vessel(_PLATE, "plate", ("fork",), 0.35, elevation=52, fill=1.05),
+    "plate": Vessel(_PLATE, "plate", ("fork",), 0.35, elevation=52, fill=1.02),
     "platter": Vessel(_PLATE, "plate", (), 0.35, 3.8, 2.3, 50, 1.06, 0.3),
     "glass": replace(_GLASS, cups=((5.6, 9.0), (-2.2, 0.0)), fill=0.84),
-    "mug": Vessel(_straight(4.4, 7.6, 0.5), "glaze", ("ear",), 0.4, elevation=42, fill=0.7),
+    "mug": Vessel(_straight(4.4, 7.6, 0.5), "glaze", ("ear",), 0.4, elevation=46, fill=0.76),
 }

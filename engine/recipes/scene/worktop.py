@@ -23,6 +23,8 @@ class Worktop(Stage):
         self.tops = [self.area]
         self.elevation = vessel.elevation
         """Of the camera. A tall dish lowers it."""
+        self.has_whole_things = False
+        """Such as fillets, which nobody stirs."""
         self.close_up: Area | None = None
         """What the camera frames, for a small dish on a large vessel."""
 
@@ -40,5 +42,5 @@ class Worktop(Stage):
         vessel = self.vessel
         capacity = vessel.area(vessel.floor + 0.6 * vessel.depth).size * vessel.depth
         if len(vessel.cups) > 1 or self.setting.vessel in SERVING_VESSELS:
-            return vessel.floor + vessel.depth * (0.78 if grams > 60 else 0.3)
+            return vessel.floor + vessel.depth * (0.3 if grams < 60 else 0.87 if vessel.depth > 7 else 0.78)
         return vessel.floor + vessel.depth * float(np.clip(1.12 * (grams / capacity) ** 0.45, 0.06, 0.8))

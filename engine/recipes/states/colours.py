@@ -75,11 +75,13 @@ def mixed_colour(items: Iterable[Item], whole: Item | None = None) -> Colour:
     foods = list(stirred_foods(items, whole))
     is_dry = bool(whole and whole.mixture and whole.mixture.name in _DRY_MIXTURES)
     is_dry |= all(item.food and item.food.shape in ("powder", "crystal") for item, blends in foods if blends)
+    has_flour = any(item.food and item.food.group == "flour" for item, _ in foods)
     weighted = []
     for item, blends in foods:
         food = item.food or UNKNOWN
         runs = BLEEDING * cooked_share(item) if food.group not in ("sweet", "nut", "seed", "herb") else 0
         weight = item.grams * max(food.tint, 0.02) * (1 if blends else runs + 1e-4)
+        weight *= 0.4 if food.group == "egg" and has_flour else 1
         # Cocoa and spices darken when wet, but flour and sugar brown only on a baked crust.
         darkens = food.shape == "powder" and food.tint > 4 and not is_dry
         is_pale = food.group in ("flour", "sugar", "fat", "egg", "dairy", "cheese")
@@ -99,7 +101,8 @@ def mixed_colour(items: Iterable[Item], whole: Item | None = None) -> Colour:
     brightest = hue.index(max(hue))
     darkening = 1 if is_dry else mean(brightest, LIGHTNESS_EXPONENT) / hue[brightest]
     # What darkens a mixture also deepens its hue: a chocolate batter is brown, and not grey.
-    return tuple(max(hue) * darkening * (level / max(hue)) ** (1 + 2.2 * (1 - darkening) ** 2) for level in hue)
+    depths = (1 + strength * (1 - darkening) ** 2 for strength in (2.2, 3.6, 1.2))
+    return tuple(max(hue) * darkening * (level / max(hue)) ** depth for level, depth in zip(hue, depths, strict=True))
 
 
 def colour_of(item: Item) -> Colour:

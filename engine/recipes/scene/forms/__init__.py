@@ -86,10 +86,12 @@ def form_of(food: Portion) -> Form:
     shape, group = food.food.shape, food.food.group
     if food.is_leafy and (food.form not in ("", "halved", "wedges") or shape == "flake"):
         return (
-            cuts.shred if group == "leafy" and food.form in ("shredded", "strips", "sliced", "grated") else greens.scrap
+            cuts.shred if shape == "head" and food.form in ("shredded", "strips", "sliced", "grated") else greens.scrap
         )
     if group == "pasta" and shape == "shell":
         return starches.conch
+    if food.named("ice cream", "sorbet"):
+        return produce.scoop
     if shape == "long" and food.is_meat and not food.form:
         return meats.roast
     if shape == "flake" and food.is_meat:
@@ -127,7 +129,11 @@ def material_of(food: Portion, form: Form) -> Material:
         return materials.LEAF.but(gloss=0.45 + 0.3 * food.cooked)
     if group == "bread":
         return materials.CRUST if form in (starches.bun, starches.flat_sheet) else materials.CRUMB
-    if group in ("pasta", "grain", "pastry"):
+    if group == "grain":
+        return materials.PASTA.but(glow=0.95)
+    if food.food.name == "ice":
+        return materials.LIQUID.but(bump=0.05, glow=0.9, murk=0.5)
+    if group in ("pasta", "pastry"):
         return materials.PASTA
     if group in ("cheese", "fat", "dairy", "tofu", "sweet", "egg"):
         return materials.WAX.but(bump=0.03 + 0.15 * food.toast)

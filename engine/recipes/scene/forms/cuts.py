@@ -19,7 +19,13 @@ def has_skin(food: Portion) -> bool:
 
 
 def lump(food: Portion, random: Random) -> Mesh:
-    half = 0.62 if food.is_meat or food.food.group == "egg" else 0.24 if food.food.group in ("nut", "bread", "sweet", "spice") else 0.4
+    half = (
+        0.62
+        if food.is_meat or food.food.group == "egg"
+        else 0.24
+        if food.food.group in ("nut", "bread", "sweet", "spice")
+        else 0.4
+    )
     radii = half * random.uniform(0.55, 1.3) * np.array([1.2, 1, 0.8])
     return hewn(radii, random, food.flesh, 6, 6).roughened(0.1 * half, 0.8 * half, random.random() * 99)
 
@@ -46,6 +52,7 @@ def dice(food: Portion, random: Random) -> Mesh:
         return _meat_chunk(food, random)
     if shape in ("pod", "spear") or (shape == "stalk" and food.form == "chunks"):
         return _length(food, random)
+    half = max(half, 0.85) if food.food.group == "bread" else half
     if food.food.group in ("nut", "sweet", "herb") or food.size < 4 or shape == "rasher":
         half = min(half, 0.36 if food.food.group == "nut" or shape == "clove" else 0.52)
     is_thin = shape in ("bulb", "pepper", "chilli", "stalk", "rasher", "slice", "head")
@@ -64,6 +71,8 @@ def dice(food: Portion, random: Random) -> Mesh:
         piece = piece.turned(roll=0 if is_thin else random.choice([0, 1.57]))
         side = piece.z / sides[2] if is_thin else piece.y / sides[1]
         piece = piece.painted(food.skin, ramp(side, 0.55, 0.9) * (random.random() < 0.75))
+    if food.food.group == "bread":
+        piece = piece.painted(food.skin, ramp(piece.y / sides[1], 0.6, 0.95) * (random.random() < 0.6))
     if shape == "rasher":
         piece = piece.painted(
             rgb("e0a868") if food.cooked else rgb("f2dfd0"),
@@ -91,18 +100,19 @@ def shred(food: Portion, random: Random) -> Mesh:
     if food.is_meat:
         fibres = [
             rod(
-                random.uniform(2.6, 4.6),
-                [0.12, 0.36, 0.1],
-                food.flesh * random.uniform(0.82, 1.15),
-                random.normal(0, 0.2),
-                8,
-                6,
+                random.uniform(2.2, 4.2),
+                [0.22, 0.42, 0.3, 0.16],
+                food.flesh**0.8 * random.uniform(0.8, 1.15),
+                random.normal(0, 0.22),
+                10,
+                7,
+                0.7,
             )
             .turned(random.normal(0, 0.14))
             .moved(random.normal(0, 0.4), 0.36 * at, random.normal(0, 0.08))
             for at in (-1, 0, 1)
         ]
-        return join(fibres).grained(6)
+        return join(fibres).grained(5, 0.6, 0.6).roughened(0.09, 0.9, random.random() * 99)
     is_fine = food.size < 4.5 or food.named("parmesan", "pecorino", "ginger", "chocolate")
     length, half = (0.9, 0.1) if is_fine else (4.6, 0.2) if food.is_leafy else (2.6, 0.17)
     colour = blend(food.flesh, food.skin, random.random() * (food.is_leafy or food.food.shape == "citrus"))
@@ -116,7 +126,7 @@ def _arc(food: Portion, random: Random, radius: float, half: float, span: float 
     radius *= random.uniform(0.6, 1.15)
     turn = np.linspace(-span, span, 14) * random.uniform(0.85, 1.2)
     path = np.stack([radius * (np.cos(turn) - 0.7), radius * np.sin(turn), 0 * turn], -1)
-    piece = tube(path, half * np.r_[0, np.ones(12), 0], food.flesh, 8, 1.3, 4)
+    piece = tube(path, half * np.r_[0, np.ones(12), 0], food.flesh, 8, 1.3, 6)
     outer = ramp(np.hypot(piece.x + 0.7 * radius, piece.y) - radius, -0.3 * half, 0.7 * half)
     return piece.painted(food.skin, has_skin(food) * outer).roughened(
         0.2 * half + 0.12 * food.cooked, 2.5, random.random() * 99, 1
@@ -208,7 +218,7 @@ def half(food: Portion, random: Random) -> Mesh:
     if food.food.shape == "head":
         layers = (piece.z > -0.01) * (0.5 + 0.3 * np.cos(12 * np.hypot(piece.x - 0.4 * radius, piece.y) / radius))
         piece = piece.painted(rgb("dfdc8e"), layers)
-    if food.size < 5 and random.random() < 0.35 and not food.item.parts and food.food.group != "egg":
+    if food.size < 5 and random.random() < 0.45 and not food.item.parts and food.food.group != "egg":
         piece = piece.turned(roll=np.pi)
     return piece.scaled(min(food.size, 14) / 2 / radius, 1, 1).roughened(
         0.02 * radius, radius * 1.5, random.random() * 99, 1
@@ -239,7 +249,7 @@ def sliced(food: Portion, random: Random) -> Mesh:
         case "bulb":
             return _arc(food, random, min(0.36 * food.size, 2.7), 0.19)
         case "stalk" if food.named("celery", "rhubarb", "fennel"):
-            return _arc(food, random, 0.85, 0.24, 1.4)
+            return _arc(food, random, 1.15, 0.3, 1.1).scaled(1, 1, 0.7)
         case "stalk":
             return _ring(food, random, 1.2 if food.food.grams > 100 else 0.42)
         case "chilli":

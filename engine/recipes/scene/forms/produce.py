@@ -93,7 +93,7 @@ def grain(food: Portion, random: Random) -> Mesh:
     if food.food.shape == "flake":
         return ball((half, 0.7 * half, 0.16 * half), colour, 3).roughened(0.1 * half, half, random.random() * 99, 1)
     if food.food.shape == "grain" and food.size > 0.45:
-        return rod(2 * half, [0.33 * half], colour, detail=5, sides=5, blunt=3)
+        return rod(1.8 * half, [0.34 * half], colour, detail=5, sides=5, blunt=3)
     return ball((half, 0.82 * half, 0.55 * half), colour, 3 if half < 0.3 else 5, 3 if food.named("corn") else 2)
 
 
@@ -133,3 +133,9 @@ def head(food: Portion, random: Random) -> Mesh:
     whole = ball((6, 6, 5), food.skin, 28)
     veins = ramp(np.abs(noise(whole.points, 4, random_for("veins").random())), 0.3, 0)
     return whole.painted(food.flesh, veins).roughened(0.2, 2, random.random() * 99)
+
+
+def scoop(food: Portion, random: Random) -> Mesh:
+    whole = ball(3.0, food.flesh, 26)
+    frill = ramp(np.abs(whole.z + 1.3), 0.9, 0.2)
+    return whole.scaled(1 + 0.2 * frill, 1 + 0.2 * frill, 0.9).roughened(0.05 + 0.16 * frill, 0.9, random.random() * 99)

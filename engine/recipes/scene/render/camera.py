@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from engine.recipes.scene.render.noise import Array
 
@@ -53,6 +54,14 @@ class Camera:
     @property
     def eye(self) -> Array:
         return self.target + self.distance * self.axes[2]
+
+    def on_table(self, across: ArrayLike, down: ArrayLike) -> Array:
+        """The points [..., 3] at z = 0 that are seen at these shares of the picture's width and height."""
+        rays = (
+            np.stack(np.broadcast_arrays(np.subtract(across, 0.5), np.subtract(0.5, down), -DISTANCE_IN_WIDTHS), -1)
+            @ self.axes
+        )
+        return self.eye - rays * (self.eye[2] / rays[..., 2:])
 
     def project(self, points: Array, size: int) -> Array:
         """Each point's column, row and inverse depth, all of which vary linearly across a triangle's image."""

@@ -28,7 +28,7 @@ BOUNCE = 0.34
 WARMTH = (1.08, 0.98, 0.84)
 """The tint of light that has bounced. Grey shadows make pale food look cold."""
 WINDOW_GLARE = 17.0
-SKYLIGHT, SKYLIGHT_GLARE = direction(118, 40), 6.0
+SKYLIGHT, SKYLIGHT_GLARE = direction(116, 42), 7.5
 """Just beside what a level surface mirrors, so that every ripple of a sauce catches it."""
 FILL = direction(-55, 38)
 """A white card beside the camera."""
@@ -56,10 +56,14 @@ def _smoothed(seen: Array, ids: Indices, nearness: Array, row: int, column: int,
 @inlined
 def _reflected(x: float, y: float, z: float, gloss: float, window: float, room: float) -> float:
     """The brightness that a mirror would show in this direction, blurred for a duller surface."""
-    blur = 0.035 + 0.75 * (1 - gloss) ** 2
+    blur = 0.012 + 0.05 * (1 - gloss) + 0.75 * (1 - gloss) ** 2
     glare = step(_towards(WINDOW, x, y, z), 0.95 - blur, 0.965 + 0.5 * blur) ** 2 * WINDOW_GLARE / (1 + 14 * blur)
     card = step(_towards(FILL, x, y, z), 0.88 - blur, 0.92 + blur) * 1.3 * gloss
-    sheen = step(_towards(SKYLIGHT, x, y, z), 0.925 - blur, 0.995 + 0.3 * blur) ** 2 * SKYLIGHT_GLARE / (1 + 16 * blur)
+    sheen = (
+        step(_towards(SKYLIGHT, x, y, z), 0.955 - 1.3 * blur, 0.985 + 0.3 * blur) ** 2
+        * SKYLIGHT_GLARE
+        / (1 + 16 * blur)
+    )
     return glare * window + sheen * room * room + (card + 0.1 + 0.3 * step(z, -0.1, 0.7)) * room
 
 
@@ -132,5 +136,7 @@ def light(
                     value += 0.3 * step(abs(nx + 0.62), 0.09, 0.03) * (1 - nz * nz)  # The window, drawn out upright.
                 elif materials[kind, MURK] > 0:
                     clear = decay(thickness * materials[kind, MURK])
-                    value += clear * (under * decay((1 - hue) * min(0.25 + 1.4 * thickness, 2.2)) - value)
+                    value += clear * (
+                        under * decay((1 / np.sqrt(hue + 0.01) - 0.9) * min(0.25 + 1.4 * thickness, 1.5)) - value
+                    )
                 picture[row, column, axis] = value + shine * (1 - metal)
