@@ -1,20 +1,24 @@
 """What a visitor can ask of a sheet, and the work that each request does."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import wait
 from dataclasses import dataclass, field
 from typing import Literal, Self
 
 from pydantic import TypeAdapter, ValidationError
 
-from demo.models import Models
+from demo.models import Models, PainterFailed
 from demo.sheet_view import Progress
 from demo.storage import Shelf, Storage
-from engine.errors import InputError, ModelError
+from engine.errors import InputError
 from engine.recipes import editing
 from engine.recipes.illustrator import Illustrator
-from engine.recipes.painters import Look
+from engine.recipes.painters import DownloadNeeded, Look
 from engine.recipes.sheet import Sheet, holds_sheet
 from engine.recipes.sheet.transaction import Draft
+
+DOWNLOAD_CHECK_SECONDS = 0.5
+"""How often a page that waits for a download looks for other requests, such as Cancel."""
 
 type Kind = Literal[
     "continue", "cancel", "show", "delete", "redraw", "moment", "onward", "lock", "unlock", "photos", "restyle", "undo"
@@ -73,11 +77,13 @@ class Work:
             return
         self.shelf.bring_forward(action.sheet)
         sheet, number = self.shelf.open(action.sheet), action.number
-        illustrator = self._illustrator(sheet, action.allow_download)
+        illustrator = self._illustrator(sheet)
         painter, writer = illustrator.painter, illustrator.writer
         if action.allow_download:
-            yield Progress("Downloading the painter. The terminal that runs Statewise shows how far it has got.")
-            painter.load()
+            download = self.models.download(painter.name)
+            while not wait([download], DOWNLOAD_CHECK_SECONDS).done:
+                yield Progress("Downloading the painter. The terminal that runs Statewise shows how far it has got.")
+            download.result()
         match action.action:
             case "continue" if not sheet.finished:
                 yield from self._follow(illustrator.finish(sheet), illustrator, action.sheet)
@@ -105,8 +111,8 @@ class Work:
             case "undo":
                 editing.undo(sheet)
 
-    def _illustrator(self, sheet: Sheet, allow_download: bool = False) -> Illustrator:
-        return self.models.illustrator(self.models.offer.painter_for(sheet), allow_download, self.is_cancelled)
+    def _illustrator(self, sheet: Sheet) -> Illustrator:
+        return self.models.illustrator(self.models.offer.painter_for(sheet), self.is_cancelled)
 
     def _follow(self, updates: Iterator[object], illustrator: Illustrator, name: str) -> Iterator[Progress]:
         try:
@@ -114,12 +120,11 @@ class Work:
                 yield _next_unit(sheet)
                 if next(updates, None) is None:
                     break
-        except ModelError as error:
-            # The captions need no painter, so they do not wait for one that has to be downloaded.
-            if len((sheet := self.shelf.open(name)).steps) >= sheet.undrawn[0]:
-                for update in illustrator.caption(sheet):
-                    yield Progress(f"Describing step {update.number} of {len(sheet.recipe.steps)}…", update.number)
-            raise error
+        except DownloadNeeded, PainterFailed:
+            # The captions need no painter, so they do not wait for one.
+            for update in illustrator.caption(sheet := self.shelf.open(name)):
+                yield Progress(f"Describing step {update.number} of {len(sheet.recipe.steps)}…", update.number)
+            raise
 
 
 def _next_unit(sheet: Sheet) -> Progress:

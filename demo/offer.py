@@ -4,13 +4,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
-from urllib.parse import urlsplit
 
+from engine.backbones.endpoint import Endpoint
 from engine.checkpoint import CONFIG, read_config, shipped
 from engine.errors import InputError
-from engine.recipes.painters import BUILTIN, LARGE, PRESETS, SCENE, SHIPPED, painter_source
-from engine.recipes.painters.presets import find_preset, has_large_gpu, is_downloaded
+from engine.recipes.painters import BUILTIN, PRESETS, SCENE, SHIPPED, default_painter, painter_source
+from engine.recipes.painters.presets import find_preset, is_downloaded, photo_painter, runs_here
 from engine.recipes.sheet import Sheet
+from engine.recipes.sheet.drawing import calls_a_server
+lazy from engine.recipes.painters.endpoint import EndpointPainter
 
 
 @dataclass(frozen=True)
@@ -37,9 +39,8 @@ class Offer:
             read_config(folder, "planner")
             name = folder.resolve().name
             named[f"{name} ({number})" if name in (*named, BUILTIN) else name] = folder
-        every_painter = list(
-            dict.fromkeys([*painters, *([LARGE] if has_large_gpu() else []), *SHIPPED, "sd-turbo", *PRESETS])
-        )
+        presets = [name for name in PRESETS if runs_here(name)]
+        every_painter = list(dict.fromkeys([*painters, default_painter(), *SHIPPED, photo_painter(), *presets]))
         return cls(named | {BUILTIN: shipped("planner")}, writer or BUILTIN, endpoint, every_painter)
 
     def planner(self, name: str | None) -> str:
@@ -84,7 +85,17 @@ class Offer:
 
     def what_is_sent(self) -> list[str]:
         """A sentence for each server that visitors' recipes go to."""
-        return [f"Your recipe is sent to {_host(self.endpoint)}, which writes the captions."] if self.endpoint else []
+        sent = (
+            [f"Your recipe's text is sent to {self.writer} at {Endpoint(self.endpoint).address}."]
+            if self.endpoint
+            else []
+        )
+        for painter in (EndpointPainter(name) for name in self.painters if calls_a_server(name)):
+            sent.append(
+                f"With the painter {painter.name}, each step's caption and its rendered illustration are sent to "
+                f"{painter.endpoint.address}. Your own photos are not sent."
+            )
+        return sent
 
     def checkpoints(self) -> dict[tuple[str, str], Path | None]:
         """Every model by its role and name, with its folder if it is a Statewise checkpoint."""
@@ -94,11 +105,6 @@ class Offer:
             ("writer", self.writer): writer if (writer / CONFIG).is_file() else None,
             **{("painter", name): painter_source(name).checkpoint for name in self.painters},
         }
-
-
-def _host(endpoint: str) -> str:
-    """Without any user name, password or key that the address has."""
-    return urlsplit(endpoint).netloc.rpartition("@")[2]
 
 
 def _offered(role: str, name: str | None, names: Collection[str]) -> str:

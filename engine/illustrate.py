@@ -19,7 +19,7 @@ lazy from engine.recipes.illustrator import Illustrator
 lazy from engine.recipes.painters import Painter, load_painter
 lazy from engine.recipes.parsing import parse_recipe
 lazy from engine.recipes.sheet import Sheet, holds_sheet
-lazy from engine.recipes.sheet.drawing import Update
+lazy from engine.recipes.sheet.drawing import Update, own_painter
 lazy from engine.recipes.sheet.panels import draft_warning
 lazy from engine.recipes.sheet.starting import unpack
 lazy from engine.recipes.writers import Writer, load_writer
@@ -103,7 +103,7 @@ def illustrate(options: Options) -> None:
 
 def _create(options: Options, source: Path, out: Path) -> Sheet:
     def load(stored: Sheet | None) -> Illustrator:
-        painter = options.painter or (stored.settings.painter if stored else None)
+        painter = options.painter or (own_painter(stored) if stored else None)
         return Illustrator.load(
             options.writer, painter, endpoint=options.endpoint, allow_download=options.allow_download
         )
@@ -140,7 +140,7 @@ def _edit(options: Options, folder: Path) -> Sheet:
     if options.photo:
         _show(options, [editing.use_photo(sheet, *options.photo)])
     if options.redraw is not None or options.onward:
-        painter = load_painter(options.painter or sheet.settings.painter, allow_download=options.allow_download)
+        painter = load_painter(options.painter or own_painter(sheet), allow_download=options.allow_download)
         if options.redraw is not None:
             _redraw(options, sheet, options.redraw, painter)
         if options.onward and sheet.marked:

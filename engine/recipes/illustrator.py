@@ -15,7 +15,7 @@ from engine.recipes.painters import TOKENS, Look, Painter, load_painter, painter
 from engine.recipes.parsing import parse_recipe
 from engine.recipes.recipe import Recipe
 from engine.recipes.sheet import Settings, Sheet, SheetStep, holds_sheet
-from engine.recipes.sheet.drawing import Update, caption_update, draw, picture_update
+from engine.recipes.sheet.drawing import Update, caption_update, draw, own_painter, picture_update
 from engine.recipes.sheet.starting import check_folder, resumable, start
 from engine.recipes.sheet.transaction import Draft, changing
 from engine.recipes.states.ledger import StepState
@@ -27,7 +27,7 @@ class Illustrator:
     def __init__(self, writer: Writer, painter: Painter) -> None:
         self.writer = writer
         self.painter = painter
-        self._painter_is_default = False
+        self._default_painter: Painter | None = None
 
     @classmethod
     def load(
@@ -44,7 +44,7 @@ class Illustrator:
         """
         chosen = load_painter(painter, allow_download=allow_download)
         illustrator = cls(load_writer(writer, endpoint), chosen)
-        illustrator._painter_is_default = painter is None
+        illustrator._default_painter = chosen if painter is None else None
         return illustrator
 
     def describe(self, recipe: Recipe | str) -> list[StepState]:
@@ -106,10 +106,14 @@ class Illustrator:
             if sheet.picture_file(index) is None:
                 with changing(sheet, undoable=False) as draft:
                     if self._painter_is_default and painter.name != draft.settings.painter:
-                        painter = load_painter(draft.settings.painter)
+                        painter = load_painter(own_painter(draft))
                     if draft.picture_file(index) is None:  # Another process may have drawn it.
                         draw(draft, index, painter)
             yield picture_update(sheet, index)
+
+    @property
+    def _painter_is_default(self) -> bool:
+        return self.painter is self._default_painter
 
     @cached_property
     def _placer(self) -> PhotoPlacer:

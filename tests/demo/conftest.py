@@ -1,8 +1,13 @@
-"""The app with stand-in models, and a visitor with a real Chromium."""
+"""The app with stand-in models or with the shipped ones, and a visitor with a real Chromium."""
+
+import os
+import subprocess
+import sys
 
 import pytest
 
-from tests.support.serving import chromium, serving, visiting
+from tests.support.samples import ROOT
+from tests.support.serving import chromium, free_port, serving, visiting
 
 
 @pytest.fixture(scope="module")
@@ -23,3 +28,23 @@ def page(app, browser):
         yield page
     app.models.the_painter.may_paint.set()
     app.models.the_planner.may_plan.set()
+
+
+@pytest.fixture(scope="module")
+def shipped_url(tmp_path_factory):
+    """``python app.py``, as a newcomer runs it."""
+    port = free_port()
+    command = [sys.executable, ROOT / "app.py", "--port", str(port)]
+    environment = os.environ | {"STATEWISE_CACHE": str(tmp_path_factory.mktemp("shipped")), "STATEWISE_PASSWORD": ""}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as app:
+        try:
+            assert f"127.0.0.1:{port}" in app.stdout.readline()
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            app.kill()
+
+
+@pytest.fixture
+def shipped_page(shipped_url, browser):
+    with visiting(browser, shipped_url) as page:
+        yield page

@@ -71,7 +71,7 @@ def test_answers_are_those_of_python(client):
     assert client.predict(RECIPE, api_name="/describe") == [state.to_dict() for state in states]
     planned = client.predict(handle_file(CLIP), horizon=2, goal_time=5, api_name="/plan")
     assert planned == Planner().plan(CLIP, horizon=2, goal_time=5).to_dict()
-    assert client.predict(api_name="/models")["painters"][:3] == ["builtin", "sd-turbo", "tokens"]
+    assert client.predict(api_name="/models")["painters"][:3] == ["builtin", "sd-turbo", "scene"]
 
 
 def test_a_sheet_travels_with_each_call(client, tmp_path):

@@ -7,12 +7,11 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
-from threading import Thread
+from threading import Event, Thread
 from types import SimpleNamespace
 
 import pytest
 
-from demo import models as model_loading
 from demo.actions import Action
 from demo.models import Models
 from demo.offer import Offer
@@ -164,18 +163,27 @@ def test_old_uploads_expire_and_old_sheets_do_not(desk):
     assert (list(desk.storage.uploads.iterdir()), len(desk.shelf.names())) == (uploads[1:], 1)
 
 
-def test_the_page_names_an_endpoints_host_and_not_its_key():
-    [sentence] = Offer.of(writer="large", endpoint="http://me:secret@127.0.0.1:8000/v1").what_is_sent()
-    assert ("127.0.0.1:8000" in sentence, "secret" in sentence) == (True, False)
+def test_the_page_names_each_endpoint_and_not_its_key(monkeypatch):
+    monkeypatch.setenv("STATEWISE_IMAGE_ENDPOINT", "http://127.0.0.1:8001/v1")
+    writer, painter = Offer.of(
+        painters=["endpoint:large"], writer="large", endpoint="http://127.0.0.1:8000/v1?key=secret"
+    ).what_is_sent()
+    assert ("127.0.0.1:8000" in writer, "secret" in writer, "127.0.0.1:8001" in painter) == (True, False, True)
 
 
-def test_a_first_download_says_what_it_is_and_its_size(monkeypatch):
-    monkeypatch.setattr(model_loading, "try_to_load_from_cache", lambda *_: None)
-    stand_ins, shown = StandIns(), []
-    models = Models(Offer.of(), stand_ins)
-    stand_ins.planner = lambda _: shown.append(models.status) or stand_ins.the_planner
-    models.tasks(None)
-    assert (shown, models.status) == (["Downloading SigLIP, 0.8 GB. This happens once."], "")
+def test_a_download_says_what_it_is_and_keeps_no_other_visitor_waiting(monkeypatch):
+    monkeypatch.setattr("demo.loaders.try_to_load_from_cache", lambda *_: None)
+    stand_ins, may_finish = StandIns(), Event()
+    models = Models(Offer.of(painters=["scene", "sd-turbo"]), stand_ins)
+    stand_ins.download_painter = lambda _: may_finish.wait(60)
+    stand_ins.download_base_model = lambda name: "siglip" in name and may_finish.wait(60)
+    with ThreadPoolExecutor() as pool:
+        downloads = [pool.submit(models.tasks, None), models.download("sd-turbo")]
+        wait_until(lambda: models.status == "Downloading SigLIP, 0.8 GB. This happens once.")
+        assert len(models.illustrator().describe(RECIPE)) == 9
+        assert (models.download("sd-turbo"), wait(downloads, 0).done) == (downloads[1], set())
+        may_finish.set()
+    assert (downloads[1].result(30), models.status) == (None, "")
 
 
 @pytest.mark.slow

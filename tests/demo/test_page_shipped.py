@@ -1,18 +1,13 @@
 """The page as a newcomer meets it: ``python app.py``, the shipped checkpoints, and the examples."""
 
-import os
-import subprocess
-import sys
-
 import pytest
 from playwright.sync_api import expect
 
 from demo.plan_tab import PLAN_EXAMPLES
-from tests.support.samples import ROOT
-from tests.support.serving import button, chromium, free_port, open_tab, visiting
+from demo.sheet_view import SHOWCASE
+from tests.support.serving import PATIENCE, button, expect_pictures, illustrate, open_tab
 
-# Long enough for the first download of the encoder and the language model.
-PATIENCE = 600_000
+pytestmark = [pytest.mark.browser, pytest.mark.models, pytest.mark.slow]
 PLANS = {
     "Pizza": ("coin/MakePizza", "Bake the pizza"),
     "Fries": ("coin/MakeFrenchFries", "Fry"),
@@ -20,21 +15,8 @@ PLANS = {
 }
 
 
-@pytest.fixture
-def page(tmp_path):
-    port = free_port()
-    command = [sys.executable, ROOT / "app.py", "--port", str(port)]
-    environment = os.environ | {"STATEWISE_CACHE": str(tmp_path), "STATEWISE_PASSWORD": ""}
-    with chromium() as browser, subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as app:
-        try:
-            assert f"127.0.0.1:{port}" in app.stdout.readline()
-            with visiting(browser, f"http://127.0.0.1:{port}") as page:
-                yield page
-        finally:
-            app.kill()
-
-
-def test_the_examples_of_both_tabs_give_sensible_results(page):
+def test_the_plan_examples_give_sensible_results(shipped_page):
+    page = shipped_page
     for example in PLAN_EXAMPLES:
         task, step = PLANS[example]
         button(page, example).click()
@@ -44,15 +26,29 @@ def test_the_examples_of_both_tabs_give_sensible_results(page):
         expect(page.locator(".timeline .step")).to_contain_text([step])
         expect(page.locator("#plan .notice")).to_have_count(0)
 
+
+def test_an_example_is_illustrated_corrected_and_given_photos(shipped_page):
+    page = shipped_page
     open_tab(page, "Illustrate")
+    expect(page.locator("#sheet .showcase img")).to_have_count(4)
     button(page, "Greek salad").click()
     expect(page.locator(".sheet[aria-busy=false]")).to_be_visible(timeout=PATIENCE)
-    expect(page.locator(".cards figcaption")).to_have_text(["Generated picture, painter: builtin"] * 4)
+    expect(page.locator(".cards figcaption")).to_have_text(["Rendered illustration"] * 4)
     expect(page.locator("#step-1 .caption")).to_contain_text("cucumber")
     expect(page.locator("#step-1")).not_to_contain_text("feta")
     expect(page.locator("#step-3 .ledger")).to_contain_text("feta")
 
+    before = page.locator("#step-1 img").get_attribute("src")
     button(page, "Edit step 1").click()
-    page.locator("[name=changes]").fill("plate: cucumber (sliced)")
+    page.locator("#foods-here .food").first.get_by_label("State").select_option("grated")
     button(page, "Save and redraw").click()
-    expect(page.locator("#step-1 .caption")).to_contain_text("plate", timeout=60_000)
+    expect(page.locator("#step-1 .caption")).to_contain_text("grated", ignore_case=True)
+    expect(page.locator("#step-1 img")).not_to_have_attribute("src", before)
+
+    illustrate(page, "1. Dice the onion and the red pepper on a board.\n2. Simmer tomato sauce in a skillet.")
+    expect_pictures(page, 2)
+    with page.expect_file_chooser() as chooser:
+        button(page, "Add my photos").click()
+    chooser.value.set_files([SHOWCASE.with_name(name) for name in ("3.jpg", "1.jpg")])
+    expect(page.get_by_label("Step for 1.jpg")).to_have_value("1", timeout=PATIENCE)
+    expect(page.get_by_label("Step for 3.jpg")).to_have_value("2")

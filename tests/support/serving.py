@@ -18,6 +18,8 @@ from tests.support.stand_ins import StandIns
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+PATIENCE = 600_000
+"""Milliseconds: long enough for the first download of a real model."""
 PHONE = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark"}
 
 

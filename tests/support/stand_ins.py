@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import numpy as np
 from PIL import Image
 
-from demo.models import Loaders
+from demo.loaders import Loaders
 from engine.recipes.illustrator import Illustrator
 from engine.recipes.painters import PRESETS, DownloadNeeded
 from engine.recipes.sheet import Sheet
@@ -83,6 +83,7 @@ def differing(before, after):
 class StandIns(Loaders):
     def __init__(self):
         self.the_planner, self.the_painter, self.painters_loaded = Planner(), Painter(), []
+        self.downloaded = set()
 
     def planner(self, folder):
         return self.the_planner
@@ -90,11 +91,17 @@ class StandIns(Loaders):
     def writer(self, name, endpoint):
         return Writer()
 
-    def painter(self, name, allow_download):
-        if name in PRESETS and not allow_download:
+    def painter(self, name):
+        if name in PRESETS and name not in self.downloaded:
             raise DownloadNeeded(name)
         self.painters_loaded.append(name)
         return self.the_painter if name == "builtin" else Painter(name)
+
+    def download_base_model(self, name):
+        pass
+
+    def download_painter(self, name):
+        self.downloaded.add(name)
 
     def photo_placer(self):
         """A photo fits the step whose number is its amount of red."""

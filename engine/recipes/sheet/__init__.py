@@ -4,6 +4,7 @@ This module reads sheets. Every change is made through ``transaction``.
 """
 
 import os
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -24,7 +25,7 @@ INDEX = "sheet.json"
 MAX_NOTE_CHARACTERS = 8000
 SEEDS = 2**31
 
-_validator = cache(TypeAdapter)
+_validator: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from PIL import Image
 from engine.errors import InputError
 from engine.recipes.sheet import INDEX, Sheet
 
-MAX_INDEX_BYTES = 10_000_000
+MAX_INDEX_BYTES = 50_000_000
 MAX_PICTURES_BYTES = 250_000_000
 MAX_PICTURE_SIDE = 4096
 

@@ -7,6 +7,7 @@ from typing import Literal
 
 from PIL import Image
 
+from engine.errors import InputError
 from engine.recipes.painters import Painter, Scene
 from engine.recipes.scene.cards import draw_card
 from engine.recipes.sheet import SEEDS, Sheet, SheetStep
@@ -27,6 +28,18 @@ class Update:
     @property
     def caption(self) -> str:
         return self.step.pictured.caption
+
+
+def calls_a_server(painter: str) -> bool:
+    return painter.startswith("endpoint:")
+
+
+def own_painter(sheet: Sheet) -> str:
+    """The painter that a sheet goes on with. A sheet may come from anyone, so it cannot choose to call a server."""
+    name = sheet.settings.painter
+    if calls_a_server(name):
+        raise InputError(f"This sheet was drawn by {name}, which sends each step to a server. Name a painter to go on.")
+    return name
 
 
 def caption_update(sheet: Sheet, index: int) -> Update:

@@ -37,7 +37,7 @@ class Draft(Sheet):
         """The PNG's metadata names the step's painter."""
         metadata, content = PngInfo(), BytesIO()
         metadata.add_text("Software", f"Statewise, painter: {self.steps[index].painter or 'none'}")
-        picture.save(content, "PNG", pnginfo=metadata)
+        picture.save(content, "PNG", pnginfo=metadata, compress_level=3)  # Nearly as small as the default, and quicker.
         self.put_file(index, content.getvalue())
 
 

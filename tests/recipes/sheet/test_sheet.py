@@ -178,11 +178,11 @@ def test_a_saved_sheet_opens_the_same_and_only_its_own_files_are_written(sheet, 
         (lambda stored, _: stored["recipe"].update(steps=[]), "no steps"),
         (lambda stored, _: stored.update(format=2), "Upgrade"),
         (lambda _, files: files.update({"step-02.png": b"<svg/>"}), "not a whole PNG"),
-        (lambda _, files: files.update({"step-02.png": bytes(200_000)}), "too large"),
+        (lambda _, files: files.update({"step-02.png": bytes(3_000_001)}), "too large"),
     ],
 )
 def test_a_bad_archive_is_refused_before_anything_is_written(sheet, tmp_path, monkeypatch, change, cause):
-    monkeypatch.setattr(archive, "MAX_PICTURES_BYTES", 100_000)
+    monkeypatch.setattr(archive, "MAX_PICTURES_BYTES", 3_000_000)
     with pytest.raises(InputError, match=cause):
         unpack(saved(sheet, tmp_path / "s.zip", change), tmp_path / "opened")
     assert not (tmp_path / "opened").exists()
@@ -223,3 +223,9 @@ def test_the_command_edits_exports_and_opens(sheet, tmp_path, monkeypatch, capsy
     assert json.loads(capsys.readouterr().out) == Sheet.open(sheet.folder).to_dict()
     with pytest.raises(InputError, match="need --sheet DIR --redraw"):
         run("--caption", CHARRED)
+
+
+def test_a_sheet_cannot_choose_to_be_sent_to_a_server(sheet):
+    editing.restyle(sheet, painter="endpoint:large")
+    with pytest.raises(InputError, match="Name a painter"):
+        command.main(["--sheet", str(sheet.folder), "--redraw", "2"])
