@@ -28,6 +28,7 @@ from tests.support.samples import ROOT
 from tests.support.serving import wait_until
 from tests.support.stand_ins import RECIPE, StandIns, Writer, drawn_sheet, pictures_in
 
+pytestmark = pytest.mark.usefixtures("plain_cards")
 TOKEN = "a" * 64
 
 

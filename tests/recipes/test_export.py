@@ -13,6 +13,7 @@ from engine.recipes import editing
 from engine.recipes.export import DIGITAL_SOURCES, export, export_as_one_file
 from tests.support.stand_ins import Painter, drawn_sheet
 
+pytestmark = pytest.mark.usefixtures("plain_cards")
 MARKUP = '1. </script><img src=x onerror="go()"> [a](b) ![c](d) *e* `f` &amp; {{ 1 }} \\'
 
 
@@ -112,6 +113,11 @@ def test_the_whole_recipe_card_is_exported_and_nothing_is_cut_off(tmp_path, monk
     text = all_text(drawn_sheet(tmp_path, CARD), format, monkeypatch)
     parts = [CARD.title, CARD.description, *CARD.ingredients, *CARD.steps, *CARD.ingredient_groups, *CARD.notes]
     assert [part for part in (*parts, *CARD.facts().values()) if part not in text] == []
+
+
+def test_json_ld_keeps_the_whole_recipe_card(tmp_path):
+    card = replace(CARD, title="Honey Onions", steps=["Bake the onions for 25 minutes."])
+    assert parse_recipe(main_file(drawn_sheet(tmp_path, card), "jsonld").decode()) == card
 
 
 @pytest.mark.parametrize("format", ["html", "markdown", "png", "jsonld"])

@@ -18,6 +18,7 @@ from engine.recipes.sheet import Sheet, history
 from engine.recipes.sheet.starting import unpack
 from tests.support.stand_ins import RECIPE, Painter, Writer, differing, drawn_sheet, pictures_in
 
+pytestmark = pytest.mark.usefixtures("plain_cards")
 CHARRED = "Charred onion in a skillet."
 PHOTO = Image.new("RGB", (60, 40), "teal")
 BROKEN = SimpleNamespace(name="builtin", paint=lambda *_: 1 / 0)

@@ -16,6 +16,7 @@ from engine.recipes.sheet.starting import unpack
 from tests.support.samples import FIXTURES
 from tests.support.stand_ins import RECIPE, Painter, Writer, differing, drawn_sheet, pictures_in
 
+pytestmark = pytest.mark.usefixtures("plain_cards")
 CHARRED = "Charred onion in a skillet."
 
 
@@ -178,11 +179,11 @@ def test_a_saved_sheet_opens_the_same_and_only_its_own_files_are_written(sheet, 
         (lambda stored, _: stored["recipe"].update(steps=[]), "no steps"),
         (lambda stored, _: stored.update(format=2), "Upgrade"),
         (lambda _, files: files.update({"step-02.png": b"<svg/>"}), "not a whole PNG"),
-        (lambda _, files: files.update({"step-02.png": bytes(3_000_001)}), "too large"),
+        (lambda _, files: files.update({"step-02.png": bytes(200_000)}), "too large"),
     ],
 )
 def test_a_bad_archive_is_refused_before_anything_is_written(sheet, tmp_path, monkeypatch, change, cause):
-    monkeypatch.setattr(archive, "MAX_PICTURES_BYTES", 3_000_000)
+    monkeypatch.setattr(archive, "MAX_PICTURES_BYTES", 100_000)
     with pytest.raises(InputError, match=cause):
         unpack(saved(sheet, tmp_path / "s.zip", change), tmp_path / "opened")
     assert not (tmp_path / "opened").exists()
