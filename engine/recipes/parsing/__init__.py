@@ -22,10 +22,7 @@ def parse_recipe(text: str) -> Recipe:
     if not isinstance(text, str):
         raise InputError(f"The recipe must be text, not {type(text).__name__}. Paste it, or read its file first.")
     if len(text) > MAX_CHARACTERS:
-        raise InputError(
-            f"The text is too long: {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. "
-            "Paste only the recipe."
-        )
+        raise InputError(f"The text is too long: the limit is {MAX_CHARACTERS:,} characters. Paste only the recipe.")
     text = re.sub(r"\A[\s\ufeff\u200b]*[\n\ufeff\u200b]", "", text)
     if not text.strip():
         raise InputError("The recipe is empty. Paste its ingredients and steps.")

@@ -4,14 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from engine.recipes.parsing.markup import EMOJI, without_markdown
-from engine.recipes.parsing.phrases import (
-    Heading,
-    heading_of,
-    is_card_fact,
-    is_furniture,
-    is_photo_credit,
-    may_be_step,
-)
+from engine.recipes.parsing.phrases import BUTTON_OR_STEP, Heading, heading_of, is_card_fact, is_credit, is_furniture
 from engine.recipes.parsing.run_on import separate
 from engine.recipes.parsing.wording import ends_sentence, has_amount, is_instruction
 
@@ -24,6 +17,7 @@ _NUMBER = re.compile(
     r"|(\d{1,2})\.\d\.? (?=(?-i:[A-Z][a-z]{2}))",
     re.I,
 )
+_BARE_NUMBER = re.compile(r"(\d{1,2}) (?=[A-Z])(?=.*(?:[.!]$| the )|(?:\S+ ){4})")  # "2 Add the salt"
 _BULLET = re.compile(rf"(?:[-–—*+o] |[-–—](?=[^\W\d])|\[[ xX]?\] ?|(?:[•·‣⁃∙\uf000-\uf8ff]|{EMOJI}) ?|:[a-z_]+: )++")
 _TRAILING = re.compile(rf"\A(?:{EMOJI}| |(?=\d*+[^\W\d])\w++#(?= |$))++")
 _LETTER = re.compile(r"\(?[a-z]\) ")
@@ -50,19 +44,20 @@ class Line:
 
 def read_lines(raw_lines: list[str]) -> list[Line]:
     raw_lines = list(separate(raw_lines))
-    parsed = list(zip(read_listed(raw_lines), (not raw.strip() for raw in raw_lines), strict=True))
-    is_bare_list = not any(heading_of(line.text) for line, _ in parsed)
+    parsed = read_listed(raw_lines)
+    is_bare_list = not any(heading_of(line.text) for line in parsed)
     lines: list[Line] = []
     gap = fact = among_steps = has_capitals = False
-    for line, is_blank in parsed:
-        may_drop = line.number is None and not (is_bare_list and may_be_step(line.text))
-        if is_blank:
+    for line, raw in zip(parsed, raw_lines, strict=True):
+        may_drop = line.number is None and not (is_bare_list and BUTTON_OR_STEP.fullmatch(line.text))
+        if not raw.strip():
             gap = True
         elif may_drop and is_card_fact(line.text):
             fact = True
-        elif may_drop and is_photo_credit(line.text, among_steps):
-            if among_steps and len(lines) > 1 and _is_caption(lines[-1], lines[-2]):
-                lines.pop()
+        elif may_drop and is_credit(line.text, among_steps):
+            last = lines[-1] if among_steps and len(lines) > 1 and ends_sentence(lines[-2].text) else None
+            if last and not (last.is_marked or last.heading or is_instruction(last.text) or ends_sentence(last.text)):
+                lines.pop()  # The photo's caption.
         elif not (may_drop and is_furniture(line.text) and not (line.bullet and re.search(r"\w", line.text))):
             line = replace(line, after_gap=gap, after_card_fact=fact)
             # Among capitalised headings, "ingredients: ..." is the tail of a wrapped sentence.
@@ -73,7 +68,7 @@ def read_lines(raw_lines: list[str]) -> list[Line]:
             )
             lines += parts
             gap = fact = False
-    if len(lines) > 2 and all(line.after_gap for line in lines[1:]):  # Then blank lines tell us nothing.
+    if len(lines) > 2 and all(line.after_gap for line in lines[1:]):  # Double spacing marks no paragraphs.
         lines = [replace(line, after_gap=False) for line in lines]
     return _attach_lone_numbers(lines)
 
@@ -88,11 +83,6 @@ def read_listed(raw_lines: list[str]) -> list[Line]:
         if re.fullmatch(r"\d+[- ]", line.marker) and not (follows or leads):
             line.text, line.number, line.marker = line.marker + line.text, None, ""
     return lines
-
-
-def _is_caption(line: Line, previous: Line) -> bool:
-    is_plain = not (line.is_marked or line.heading or is_instruction(line.text) or ends_sentence(line.text))
-    return is_plain and ends_sentence(previous.text)
 
 
 def _read_line(raw: str) -> Line:
@@ -118,13 +108,9 @@ def _read_line(raw: str) -> Line:
         line.marker, line.text = number[0], _LEADING.sub("", line.text[number.end() :])
     elif letter := _LETTER.match(line.text):
         line.bullet, line.text = True, line.text[letter.end() :]
-    elif (number := re.match(r"(\d{1,2}) (?=[A-Z])", line.text)) and _is_sentence(line.text[number.end() :]):
+    elif (number := _BARE_NUMBER.match(line.text)) and is_instruction(line.text[number.end() :]):
         line.number, line.marker, line.text = int(number[1]), number[0], line.text[number.end() :]
     return line
-
-
-def _is_sentence(text: str) -> bool:
-    return is_instruction(text) and (ends_sentence(text) or len(text.split()) > 4 or " the " in text)
 
 
 def _table_row(text: str) -> str:

@@ -7,16 +7,9 @@ from itertools import pairwise
 
 from engine.recipes.parsing.lines import Line, read_lines, read_listed
 from engine.recipes.parsing.markup import checked_plain_text, plain_characters
-from engine.recipes.parsing.phrases import Heading, heading_of, is_plea, is_remark, is_small_talk
+from engine.recipes.parsing.phrases import Heading, has_work, heading_of, is_plea, is_remark, is_small_talk
 from engine.recipes.parsing.reflow import reflow
-from engine.recipes.parsing.wording import (
-    ends_sentence,
-    has_amount,
-    has_instruction,
-    is_instruction,
-    is_phrase,
-    sentences,
-)
+from engine.recipes.parsing.wording import ends_sentence, has_amount, is_instruction, is_phrase, sentences
 from engine.recipes.recipe import MAX_STEP_CHARACTERS
 
 PART_NAME = re.compile(
@@ -59,20 +52,16 @@ def split_list(text: str) -> list[str]:
     return [", ".join(item) for item in items]
 
 
-def read_ingredients(text: str) -> list[str]:
-    """The ingredients of a text that is known to hold nothing else."""
-    return ingredients_of([line for line in _section_lines("Ingredients", text) if not line.heading])
-
-
 def read_method(text: str, notes: list[str]) -> list[str]:
     """The steps of a text that is known to be a method. Its notes are added to ``notes``."""
-    lines = _section_lines("Method", text)
+    lines = section_lines("Method", text)
     end = next((index for index, line in enumerate(lines) if index > 1 and line.heading is Heading.NOTES), len(lines))
     notes += [line.text for line in lines[end + 1 :]]
     return steps_of([line for line in lines[:end] if not line.heading], notes)
 
 
-def _section_lines(heading: str, text: str) -> list[Line]:
+def section_lines(heading: str, text: str) -> list[Line]:
+    """The lines of a text that is known to belong under ``heading``."""
     return reflow(read_lines([heading, *checked_plain_text(text).split("\n")]))
 
 
@@ -81,9 +70,9 @@ def ingredients_of(lines: list[Line]) -> list[str]:
     is_marked = sum(line.is_marked for line in lines) > len(lines) / 3
     items: list[str] = []
     for line in lines:
-        if is_subheading(line):
+        if is_subheading(line) and not line.heading:
             items.append(f"{line.text.rstrip(': ')}:")
-        elif is_remark(line.text) or not line.text:
+        elif is_remark(line.text) or line.heading or not line.text:
             continue
         elif line.is_marked or (has_amount(line.text) and not (is_marked and line.indent)):
             items.append(line.text)
@@ -132,22 +121,26 @@ def listed_steps(texts: list[str], notes: list[str]) -> list[str]:
 
 def steps_of(lines: list[Line], notes: list[str]) -> list[str]:
     """The steps in a method's lines. A remark after the last one is added to ``notes``."""
-    kept = _without_ending(_without_captions(lines))
-    notes[:0] = [line.text for line in lines[len(kept) :] if is_remark(line.text) and line not in kept]
-    lines = kept
+    counts = Counter(line.text for line in lines if not line.is_marked and is_phrase(line.text) and line.text.istitle())
+    lines = [line for line in lines if counts[line.text] < 2]  # A repeated name is the credit under each photo.
+    end = _method_end(lines)
+    notes[:0] = [line.text for line in lines[end:] if is_remark(line.text)]
+    lines = [
+        line for line in lines[:end] if line.number is not None or not (is_plea(line.text) and _is_chat(line.text))
+    ]
     is_numbered = any(line.number is not None for line in lines)
     texts = [text for step in _grouped(lines, is_numbered) if (text := _step_text(step))]
-    is_one_paragraph = len(texts) == 1
-    steps = []
-    for text in texts:
-        is_prose = not is_numbered and (is_one_paragraph or len(text) > MAX_STEP_CHARACTERS)
-        steps += _split_paragraph(text) if is_prose else [text]
-    return steps
+    told = sentences(texts[-1]) if texts else []
+    while len(told) > 1 and is_small_talk(told[-1]):
+        told.pop()
+    texts[-1:] = [" ".join(told)] if told else []
+    longest = MAX_STEP_CHARACTERS if len(texts) > 1 else 0  # A method in one paragraph is always split.
+    return [step for text in texts for step in ([text] if is_numbered or len(text) <= longest else _split_prose(text))]
 
 
 def _grouped(lines: list[Line], is_numbered: bool) -> list[list[Line]]:
     """The lines of each step. Numbers start steps, or else bullets do, or else every line does."""
-    orders = [line for line in lines if has_instruction(line.text) and not is_subheading(line)]
+    orders = [line for line in lines if has_work(line.text) and not is_subheading(line)]
     is_bulleted = not is_numbered and sum(line.bullet for line in orders) > len(orders) / 2
     is_punctuated = sum(ends_sentence(line.text) for line in lines) > len(lines) / 2
     steps: list[list[Line]] = []
@@ -186,53 +179,32 @@ def _names_a_part(line: Line, following: Line, is_punctuated: bool) -> bool:
     return is_label and is_punctuated and not following.text[:1].islower()
 
 
-def _without_captions(lines: list[Line]) -> list[Line]:
-    """Drop the credit that is repeated under each photo."""
-    counts = Counter(line.text for line in lines)
-    return [
-        line
-        for line in lines
-        if line.is_marked or counts[line.text] < 2 or not (is_phrase(line.text) and line.text.istitle())
+def _method_end(lines: list[Line]) -> int:
+    """Where the steps give way to a sign-off, a note or a plea to subscribe."""
+    content = [index for index, line in enumerate(lines) if not (is_remark(line.text) or _is_chat(line.text))]
+    bulleted = [index for index in content if lines[index].bullet]
+    marked = [index for index, line in enumerate(lines) if line.number is not None]
+    marked = marked or (bulleted if len(bulleted) > len(lines) / 2 else [])
+    orders = [
+        index for index in content if is_instruction(lines[index].text) and not _FAREWELL.match(lines[index].text)
     ]
-
-
-def _without_ending(lines: list[Line]) -> list[Line]:
-    """Drop what follows the last step: a sign-off, an offer, a note or a plea to subscribe."""
-    numbered = [index for index, line in enumerate(lines) if line.number is not None]
-    bulleted = [index for index, line in enumerate(lines) if line.bullet and not _is_aside(line.text)]
-    marked = numbered or (bulleted if len(bulleted) > len(lines) / 2 else [])
-    orders = [index for index, line in enumerate(lines) if is_instruction(line.text) and not _is_aside(line.text)]
-    orders = [index for index in orders if not _FAREWELL.match(lines[index].text)]
-    end = (marked or orders or [0])[-1] + 1
-    first = (marked or [0])[0] + 1
-    has_paragraphs = any(line.after_gap and not line.is_marked and not is_subheading(line) for line in lines[first:end])
-    for previous, line in pairwise(lines[end - 1 :]):
+    first, last = (marked or [0])[0] + 1, (marked or orders or [0])[-1] + 1
+    has_paragraphs = any(
+        line.after_gap and not line.is_marked and not is_subheading(line) for line in lines[first:last]
+    )
+    for index, (previous, line) in enumerate(pairwise(lines[last - 1 :]), last):
         is_apart = line.after_gap and not (line.indent or line.bullet or has_paragraphs)
-        has_work = has_instruction(line.text) or _DONENESS.search(line.text) or is_subheading(line)
+        is_idle = not (has_work(line.text) or _DONENESS.search(line.text) or is_subheading(line))
         is_farewell = (marked or is_apart) and _FAREWELL.match(line.text)
-        is_awaited = not previous.text or previous.text.endswith(":")
-        if not is_awaited and (
-            _is_aside(line.text) or is_farewell or (is_apart and not has_work and (marked or is_phrase(line.text)))
-        ):
-            break
-        end += 1
-    kept = [line for line in lines[:end] if line.number is not None or not (is_plea(line.text) and _is_chat(line.text))]
-    if not kept:
-        return []
-    told = sentences(kept[-1].text)
-    while len(told) > 1 and is_small_talk(told[-1]):
-        told.pop()
-    return [*kept[:-1], replace(kept[-1], text=" ".join(told))]
-
-
-def _is_aside(text: str) -> bool:
-    return is_remark(text) or _is_chat(text)
+        is_over = index not in content or is_farewell or (is_apart and is_idle and (marked or is_phrase(line.text)))
+        if is_over and previous.text and not previous.text.endswith(":"):
+            return index
+    return len(lines)
 
 
 def _is_chat(text: str) -> bool:
-    told = sentences(text)
-    has_work = any(is_instruction(part) and not is_small_talk(part) and len(part.split()) > 1 for part in told)
-    return any(map(is_small_talk, told)) and not has_work and not re.search(r"\d", text)
+    is_friendly = any(map(is_small_talk, sentences(text))) and not re.search(r"\d", text)
+    return is_friendly and not has_work(re.sub(r"(?i)\benjoy\W*", "", text))
 
 
 def _step_text(step: list[Line]) -> str:
@@ -249,17 +221,12 @@ def _step_text(step: list[Line]) -> str:
     return " ".join([*parts, *(line.text for line in lines[-1:])])
 
 
-def _split_paragraph(text: str) -> list[str]:
-    """One step for each order. A sentence that only comments stays with the order before it."""
-    told = sentences(text)
-    if len(told) == 1:
-        told = _THEN.split(text)
+def _split_prose(text: str) -> list[str]:
+    """One step for each instruction. A sentence that only comments stays with the one before it."""
+    told = told if len(told := sentences(text)) > 1 else _THEN.split(text)
     has_orders = sum(map(is_instruction, told)) > len(told) / 3
-    steps: list[list[str]] = []
+    steps: list[str] = []
     for sentence in told:
         is_comment = re.match(r"(?:do not|don['’]t|be careful|make sure|it|this|they|these)\b", sentence, re.I)
-        if steps and has_orders and is_comment:
-            steps[-1].append(sentence)
-        else:
-            steps.append([sentence])
-    return [" ".join(step) for step in steps]
+        steps.append(f"{steps.pop()} {sentence}" if steps and has_orders and is_comment else sentence)
+    return steps

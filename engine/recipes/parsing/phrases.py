@@ -5,7 +5,7 @@ import unicodedata
 from enum import Enum, auto
 
 from engine.recipes.parsing.markup import LINK
-from engine.recipes.parsing.wording import is_instruction
+from engine.recipes.parsing.wording import is_instruction, sentences
 
 
 class Heading(Enum):
@@ -83,7 +83,8 @@ _PHOTO_CREDIT = re.compile(
     re.I,
 )
 _SITE_AND_NAME = re.compile(r"[A-Z][\w'&.]++(?: [A-Z&][\w'.-]*+){0,3} ?/ ?[A-Z][\w'.-]++(?: [A-Z][\w'.-]*+){1,3}")
-_BUTTON_OR_STEP = re.compile(r"print|pin|save|share|rate|scale|search|select all|log in|sign in", re.I)
+# Buttons on a recipe site that can be steps in some other procedure.
+BUTTON_OR_STEP = re.compile(r"print|pin|save|share|rate|scale|search|select all|log in|sign in", re.I)
 _PLEA = re.compile(
     r"\b(?:let me know|hope (?:you|this|it|that)|would you like (?:me|an?|some|to)|want me to|i can also"
     r"|if you(?:['’]d| would) like,? i|follow (?:me|us|for|@\w+)|link in (?:my )?bio|double tap|comment below"
@@ -124,14 +125,9 @@ def is_furniture(text: str) -> bool:
     return len(text) < 160 and bool(_FURNITURE.fullmatch(LINK.sub("", text).strip()))
 
 
-def is_photo_credit(text: str, among_steps: bool) -> bool:
-    # Elsewhere, "Olive Oil / Sesame Oil" has the same shape as "Site / Photographer".
+def is_credit(text: str, among_steps: bool) -> bool:
+    """Whether the line credits a photo. Only among steps is "Site / Name" one: "Ghee / Olive Oil" looks the same."""
     return len(text) < 160 and bool(_PHOTO_CREDIT.fullmatch(text) or (among_steps and _SITE_AND_NAME.fullmatch(text)))
-
-
-def may_be_step(text: str) -> bool:
-    """Whether a word that is a button on a recipe site could be a step in some other procedure."""
-    return bool(_BUTTON_OR_STEP.fullmatch(text))
 
 
 def is_plea(text: str) -> bool:
@@ -140,6 +136,11 @@ def is_plea(text: str) -> bool:
 
 def is_small_talk(text: str) -> bool:
     return text.endswith("?") or is_plea(text) or bool(_PLEASANTRY.match(text.replace("’", "'")))
+
+
+def has_work(text: str) -> bool:
+    """Whether any sentence tells the cook to do something. "Follow me for more" does not."""
+    return any(is_instruction(part) and not is_small_talk(part) for part in sentences(text))
 
 
 def is_remark(text: str) -> bool:

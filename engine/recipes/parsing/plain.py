@@ -1,7 +1,6 @@
 """Read a recipe from text that people wrote for people."""
 
 import re
-from typing import Any
 
 lazy import yaml
 
@@ -14,6 +13,7 @@ from engine.recipes.parsing.reflow import reflow
 from engine.recipes.parsing.sections import second_recipe_start, sort_lines
 from engine.recipes.parsing.structured import Record, record_fields, without_blanks
 from engine.recipes.parsing.title import title_and_description
+from engine.recipes.parsing.wording import ends_sentence, is_instruction
 from engine.recipes.parsing.wrappers import unwrap
 
 MAX_WORDS_ROUND_A_LINK = 30
@@ -37,6 +37,11 @@ def plain_fields(text: str) -> Record:
         raise InputError("That is a link, and we never fetch pages. Open it, then copy the recipe and paste it here.")
     title, description = title_and_description(found.front, given.get("title") or subject)
     read = without_blanks(title=title, description=description, ingredients=ingredients, steps=steps, notes=found.notes)
+    strays = [
+        line for line in found.front + found.ingredients if ends_sentence(line.text) and is_instruction(line.text)
+    ]
+    if len(strays) > 1 and not doubt:
+        doubt = f'Some instructions were not taken as steps, such as "{strays[0].text[:80]}"'
     return card_facts(text) | read | given | {"doubt": doubt}
 
 
@@ -44,7 +49,7 @@ def _front_matter(text: str) -> Record:
     # An alias can repeat a list so often that reading it would never end.
     has_alias = re.search(r"(?<![\w&])&[\w-]", text) and re.search(r"\*[\w-]", text)
     try:
-        record: Any = None if has_alias else yaml.load(text, yaml.BaseLoader)  # It builds only strings and lists.
+        record = None if has_alias else yaml.load(text, yaml.BaseLoader)  # It builds only strings and lists.
     except yaml.YAMLError:
         record = None
     if isinstance(record, dict):

@@ -43,13 +43,11 @@ def _restore_false_numbers(lines: list[Line]) -> list[Line]:
     return restored
 
 
-def _wrap_width(lines: list[Line]) -> float | None:
-    """The usual length of the lines that plainly stop in mid-sentence, if few lines are much longer."""
+def _wrap_width(lines: list[Line]) -> float:
+    """The usual length of the lines that stop in mid-sentence, or 0 if many are longer: then nothing was wrapped."""
     lengths = [len(line.text) for line, following in pairwise(lines) if _is_plainly_wrapped(line, following)]
-    if not lengths:
-        return None
-    width = median(lengths)
-    return width if sum(len(line.text) > 1.5 * width for line in lines) <= len(lengths) / 2 else None
+    width = median(lengths or [0])
+    return width if sum(len(line.text) > 1.5 * width for line in lines) <= len(lengths) / 2 else 0
 
 
 def _is_plainly_wrapped(line: Line, following: Line) -> bool:
@@ -72,73 +70,47 @@ def _is_cut_short(text: str) -> bool:
 
 def _join_wrapped(lines: list[Line]) -> list[Line]:
     width = _wrap_width(lines)
-    has_method = any(line.heading is Heading.STEPS for line in lines)
-    groups = [[line] for line in lines[:1]]
-    section, spaced = None, _in_paragraphs(lines)
-    for index, (previous, line) in enumerate(pairwise(lines)):
+    # Where blank lines divide the paragraphs, even a full stop at the margin does not end one.
+    pairs = list(pairwise(lines))
+    has_paragraphs = any(ends_sentence(end.text) and new.after_gap and is_instruction(new.text) for end, new in pairs)
+    groups, section = [[line] for line in lines[:1]], None
+    for previous, line in pairs:
         section = previous.heading or section
         first = groups[-1][0]
         is_order = section is Heading.STEPS or is_instruction(first.text)
-        if section is Heading.INGREDIENTS:
-            is_prose = not has_method and (is_order or first.number is not None) and not has_amount(first.text)
-        else:
-            may_be_title = index == 0 and has_amount(line.text)
-            is_prose = (is_order and not may_be_title) or (index > 0 and not has_amount(first.text))
+        is_item = not is_order and (section is Heading.INGREDIENTS or has_amount(first.text) or first is lines[0])
         needed = len(previous.text) + 1 + len(line.text.partition(" ")[0])
-        at_margin = is_prose and width is not None and needed >= 0.8 * width and len(previous.text) < 1.5 * width
-        is_bare = not (line.is_marked or line.heading or line.level or previous.heading)
-        # Where blank lines divide the paragraphs, even a full stop at the margin does not end one.
-        joins = at_margin and is_bare and is_order and spaced[index] and not line.after_gap
+        at_margin = needed >= (1 if is_item else 0.8) * width and len(previous.text) < 1.5 * width
+        is_apart = line.after_gap and line.text[:1].isupper()
         if _may_run_on(previous, line):
-            is_new_order = is_instruction(line.text) and line.text[0].isupper() and not line.text.isupper()
-            is_new = (
-                is_new_order or (has_amount(line.text) and not is_order) or (line.after_gap and line.text[0].isupper())
-            )
-            is_cut_short = _is_cut_short(previous.text) and not (line.after_gap and line.text[0].isupper())
-            joins = joins or is_cut_short or (at_margin and not is_new)
-        if joins:
-            groups[-1].append(line)
+            is_capital = line.text[0].isupper() and not line.text.isupper()
+            is_new = (is_capital and (is_item or is_instruction(line.text))) or (has_amount(line.text) and not is_order)
+            joins = not is_apart and (_is_cut_short(previous.text) or (at_margin and not is_new))
         else:
-            groups.append([line])
+            is_bare = not (line.is_marked or line.heading or line.level or previous.heading or line.after_gap)
+            joins = at_margin and is_bare and is_order and has_paragraphs
+        if not joins:
+            groups.append([])
+        groups[-1].append(line)
     return [replace(group[0], text=_joined(group)) for group in groups]
-
-
-def _in_paragraphs(lines: list[Line]) -> list[bool]:
-    """For each line, whether blank lines divide the instructions of its section."""
-    sections: list[list[Line]] = [[]]
-    for line in lines:
-        if line.heading:
-            sections.append([])
-        sections[-1].append(line)
-    spaced = []
-    for section in sections:
-        orders = [line for line in section if is_instruction(line.text)]
-        has_gaps = any(line.after_gap for line in orders[1:])
-        spaced += [has_gaps] * len(section)
-    return spaced
 
 
 def _joined(group: list[Line]) -> str:
     parts = []
     for line, following in pairwise(group):
-        if not re.search(r"\w[-‐]$", line.text[-2:]):
-            parts.append(f"{line.text} ")
-        elif _HYPHENATED.search(line.text[-12:]) or (following.text[:1].isupper() and not line.text.isupper()):
-            parts.append(line.text)
-        else:
-            parts.append(line.text[:-1])
+        keeps_hyphen = _HYPHENATED.search(line.text[-12:]) or (following.text[:1].isupper() and not line.text.isupper())
+        broken_word = line.text if keeps_hyphen else line.text[:-1]
+        parts.append(broken_word if re.search(r"\w[-‐]$", line.text[-2:]) else f"{line.text} ")
     return "".join(parts) + group[-1].text
 
 
 def _split_inner_numbers(lines: list[Line]) -> list[Line]:
-    upcoming: list[int | None] = [None]
-    for line in reversed(lines[1:]):
-        upcoming.append(line.number or upcoming[-1])
+    upcoming = [line.number for line in reversed(lines) if line.number]
     split: list[Line] = []
     last = 0
     for line in lines:
-        last, next_number = line.number or last, upcoming.pop()
-        marks = _inner_numbers(line.text, last + 1) if next_number != last + 1 else []
+        last = upcoming.pop() if line.number else last
+        marks = _inner_numbers(line.text, last + 1) if upcoming[-1:] != [last + 1] else []
         # One number alone is a step only where it follows a full stop in a list that has begun.
         if len(marks) == 1 and not (last and (len(lines) == 1 or _follows_sentence(marks[0]))):
             marks = []

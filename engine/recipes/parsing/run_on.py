@@ -11,6 +11,7 @@ from engine.recipes.parsing.wording import dangles, ends_sentence, has_amount, i
 _INNER_HEADING = re.compile(
     rf"(?<!\S)({INGREDIENT_WORDS}|{STEP_WORDS}|(?:what )?you(?:['’]ll| will)? need)( ?\([^()]{{1,30}}\))? ?:", re.I
 )
+_LEADS_A_NOUN = re.compile(r"\b(?:the|all|dry|wet|these|following|remaining|other|\d+\.|step \d+:?)$", re.I)
 _INNER_EMOJI = re.compile(rf"(?<!{EMOJI}) ?(?={EMOJI})")
 
 
@@ -22,24 +23,20 @@ def separate(raw_lines: list[str]) -> Iterator[str]:
         if is_run_together:
             parts = [piece for part in parts for piece in _cut(part, _measured_list_edges(part))]
         for part in parts:
+            emoji = [sign.start() for sign in _INNER_EMOJI.finditer(part)]
             starts = [sign.start() for sign in re.finditer(r"[•▢▪✅✔🔸🔹]", part)]
             if is_run_together or (len(part) > 40 and len(re.findall(rf"{EMOJI} ?\d", part)) > 1):
-                starts = sorted({*starts, *(sign.start() for sign in _INNER_EMOJI.finditer(part))})
+                starts = sorted({*starts, *emoji})
             starts = [start for start in starts if not dangles(part[max(0, start - 12) : start].rstrip())]
-            pleas = [
-                sign.start() for sign in _INNER_EMOJI.finditer(part) if is_plea(part[sign.end() : sign.end() + 25])
-            ]
+            pleas = [start for start in emoji if is_plea(part[start : start + 26])]
             yield from _cut(part, starts if len(starts) > 1 else pleas[:1])
 
 
 def _heading_starts(raw: str, is_run_together: bool) -> Iterator[int]:
     for heading in _INNER_HEADING.finditer(raw):
         before = raw[max(0, heading.start() - 20) : heading.start()].rstrip()
-        in_sentence = re.search(
-            r"\b(?:the|all|dry|wet|these|following|remaining|other|\d+\.|step \d+:?)$", before, re.I
-        )
         stands_out = heading[1][0].isupper() and (is_run_together or len(before) > 15)
-        if not in_sentence and (ends_sentence(before) or stands_out or is_run_together):
+        if not _LEADS_A_NOUN.search(before) and (ends_sentence(before) or stands_out or is_run_together):
             yield heading.start()
 
 

@@ -4,22 +4,12 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from engine.recipes.parsing.boundaries import (
-    measured_list_start,
-    method_start,
-    opens_with_unmeasured_list,
-    procedure_start,
-)
+from engine.recipes.parsing.boundaries import split_points
 from engine.recipes.parsing.lines import BOLD, Line
 from engine.recipes.parsing.lists import PART_NAME, is_subheading
 from engine.recipes.parsing.phrases import Heading, is_small_talk
 from engine.recipes.parsing.title import leads_as_title
-from engine.recipes.parsing.wording import (
-    content_words,
-    ends_sentence,
-    has_amount,
-    is_instruction,
-)
+from engine.recipes.parsing.wording import content_words, ends_sentence, has_amount, is_instruction
 from engine.recipes.recipe import MAX_NOTES
 
 _MAIN_HEADINGS = (Heading.INGREDIENTS, Heading.STEPS)
@@ -43,9 +33,7 @@ class _Block:
 def sort_lines(lines: list[Line]) -> Sections:
     blocks = _blocks(lines)
     card = _card_start(blocks)
-    found = Sections(front=[*blocks[0].lines])
-    for block in blocks[1:card]:
-        found.front += block.lines[-3:]
+    found = Sections(front=blocks[0].lines + [line for block in blocks[1:card] for line in block.lines[-3:]])
     blocks = blocks[card:]
     kinds = [block.head.heading for block in blocks if block.lines]
     if Heading.INGREDIENTS not in kinds:
@@ -61,10 +49,9 @@ def sort_lines(lines: list[Line]) -> Sections:
         elif kind is Heading.STEPS:
             _add_method(found, block.lines)
         elif kind is Heading.INGREDIENTS:
-            start = len(block.lines) if index < last_steps else method_start(block.lines)
+            start = len(block.lines) if index < last_steps else split_points(block.lines, 0, False, True)[1]
             group = re.search(r"\bfor the .*|^(?!(?:the|main|key|recipe) )\w+(?= ingredients)", block.head.text, re.I)
-            is_group = group and kinds.count(kind) > 1
-            found.ingredients += [Line(f"{group[0]}:")] if group and is_group else []
+            found.ingredients += [Line(f"{group[0]}:")] if group and kinds.count(kind) > 1 else []
             found.ingredients += block.lines[:start]
             _add_method(found, block.lines[start:])
         elif found.method:
@@ -73,7 +60,7 @@ def sort_lines(lines: list[Line]) -> Sections:
                 found.notes += [line.text for line in block.lines[:end] if not is_small_talk(line.text)][:MAX_NOTES]
             _add_method(found, block.lines[end:])
         elif index > last_steps and kind is Heading.EQUIPMENT:
-            _add_method(found, block.lines[method_start(block.lines) :])
+            _add_method(found, block.lines[split_points(block.lines, 0, False, True)[1] :])
         if not found.method and not found.ingredients and kind is not Heading.EQUIPMENT:
             found.front += block.lines[-3:]
     return found if found.method else _with_method_from_elsewhere(found, blocks)
@@ -94,7 +81,7 @@ def _blocks(lines: list[Line]) -> list[_Block]:
 
 
 def _card_start(blocks: list[_Block]) -> int:
-    """Blogs talk through a recipe and then give it again on a card. Find the card, or else the first heading."""
+    """Blogs talk through a recipe, then repeat it on a card. Find the card's block, or else the first headed one."""
     start, told, has_card_sign = 1, set[str](), False
     for index, block in enumerate(blocks[1:], 1):
         has_card_sign = has_card_sign or block.head.after_card_fact
@@ -113,7 +100,7 @@ def _card_start(blocks: list[_Block]) -> int:
 
 
 def _add_method(found: Sections, lines: list[Line]) -> None:
-    """Add lines to the method, but for the ingredients of each part that come between its steps."""
+    """Add lines to the method. A part's own ingredients, listed between steps, go to the ingredients."""
     in_ingredients = False
     for index, line in enumerate(lines):
         is_item = line.number is None and not is_instruction(line.text) and not ends_sentence(line.text)
@@ -156,26 +143,16 @@ def second_recipe_start(lines: list[Line]) -> int | None:
 
 
 def _sort_unheaded(lines: list[Line], with_method: bool) -> Sections:
-    skip = int(bool(lines) and leads_as_title(lines))
-    first = measured_list_start(lines, skip)
-    if first is None and opens_with_unmeasured_list(lines[skip:]):
-        first = skip
-    if first is not None:
-        start = first + method_start(lines[first:]) if with_method else len(lines)
-        found = Sections(lines[:first], lines[first:start])
-        _add_method(found, lines[start:])
-        return found
-    start = procedure_start(lines, skip) if with_method else len(lines)
-    return Sections(lines[:start], [], lines[start:])
+    first, second = split_points(lines, int(leads_as_title(lines)), True, with_method)
+    found = Sections(lines[:first], lines[first:second])
+    _add_method(found, lines[second:])
+    return found
 
 
 def _with_method_from_elsewhere(found: Sections, blocks: list[_Block]) -> Sections:
     """Look for steps that came before the ingredients, or after a note, with no heading of their own."""
     before = _sort_unheaded(found.front, with_method=True)
     if len(before.method) > 1:
-        return Sections(before.front, found.ingredients or before.ingredients, before.method)
-    for block in blocks:
-        numbered = [index for index, line in enumerate(block.lines) if line.number == 1 and is_instruction(line.text)]
-        if numbered and numbered[0] > 0:
-            return replace(found, method=block.lines[numbered[0] :])
-    return found
+        return replace(before, ingredients=found.ingredients or before.ingredients)
+    tails = (block.lines[at:] for block in blocks for at, line in enumerate(block.lines) if at and line.number == 1)
+    return replace(found, method=next((tail for tail in tails if is_instruction(tail[0].text)), []))

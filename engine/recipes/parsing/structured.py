@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from engine.errors import InputError
-from engine.recipes.parsing.lists import listed_steps, read_ingredients, read_method
+from engine.recipes.parsing.lists import ingredients_of, listed_steps, read_method, section_lines
 from engine.recipes.parsing.markup import plain_characters
 from engine.recipes.parsing.phrases import Heading, heading_of
 from engine.recipes.recipe import check_count
@@ -15,9 +15,10 @@ from engine.recipes.schema_org import readable_duration, readable_nutrition
 type Record = dict[str, Any]
 
 # Keys are compared in lower case and without separators, so "prep_time" and "prepTime" are the same.
-STEP_KEYS = ("recipeinstructions", "steps", "instructions", "directions", "method", "step")
+_STEP_KEYS = ("recipeinstructions", "steps", "instructions", "directions", "method", "step")
 _INGREDIENT_KEYS = ("recipeingredient", "recipeingredients", "ingredients", "supply")
 _FACT_KEYS = {
+    "description": ("description",),
     "author": ("author", "authors"),
     "prep_time": ("preptime", "workingtime"),
     "cook_time": ("cooktime", "performtime", "waitingtime"),
@@ -34,8 +35,7 @@ def load_json(text: str) -> Any:
         # Sites leave raw line breaks in their strings and a semicolon after the value.
         value, end = json.JSONDecoder(strict=False).raw_decode(text)
     except (ValueError, RecursionError) as error:
-        where = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
-        raise InputError(f"This JSON is cut off or not valid{where}. Copy all of it, or paste it as text.") from error
+        raise InputError(f"This JSON is cut off or not valid ({error}). Copy all of it, or paste text.") from error
     if text[end:].lstrip().startswith("{"):
         raise InputError("This JSON holds several records. Give one recipe at a time.")
     return value
@@ -52,11 +52,11 @@ def recipe_records(value: Any) -> list[Record]:
         elif isinstance(value, dict):
             record = _normalised(value)
             whole = found.setdefault(str(record.get("@id") or len(found)), record)
-            if _first(record, *STEP_KEYS) and _first(whole, *STEP_KEYS) and whole is not record:
+            if _first(record, *_STEP_KEYS) and _first(whole, *_STEP_KEYS) and whole is not record:
                 whole = found[len(found)] = record
             whole.update({key: item for key, item in record.items() if not whole.get(key)})
-            pending += [item for key, item in record.items() if key not in STEP_KEYS + _INGREDIENT_KEYS][::-1]
-    records = [record for record in found.values() if _first(record, *STEP_KEYS) or _is_recipe(record)]
+            pending += [item for key, item in record.items() if key not in _STEP_KEYS + _INGREDIENT_KEYS][::-1]
+    records = [record for record in found.values() if _first(record, *_STEP_KEYS) or _is_recipe(record)]
     for record in records:
         if isinstance(author := record.get("author"), dict):  # It may only point to a record elsewhere on the page.
             record["author"] = found.get(str(author.get("@id")), author)
@@ -66,28 +66,22 @@ def recipe_records(value: Any) -> list[Record]:
 def record_fields(record: Record) -> Record:
     """The ``Recipe`` fields that a record gives. Empty ones are left out, so that another source can fill them."""
     record = _normalised(record)
-    method, notes = _first(record, *STEP_KEYS), _note_texts(_first(record, "notes", "recipenotes"))
-    notes += [_text(part) for part in _items(record.get("haspart")) if _is_note(part)]
+    method, tips = _first(record, *_STEP_KEYS), filter(_is_note, _items(record.get("haspart")))
+    written = [(_first(note, "title"), note) for note in (*_items(_first(record, "notes", "recipenotes")), *tips)]
+    notes = [line for note in written for line in ": ".join(filter(None, map(_text, note))).split("\n") if line]
     texts = list(_step_texts(method, notes))
     check_count("steps", len(texts))
     is_one_text = isinstance(method, str) or (len(texts) == 1 and ("recipeinstructions" in record or "\n" in texts[0]))
     steps = read_method("\n".join(texts), notes) if is_one_text else listed_steps(texts, notes)
     # Tandoor keeps the ingredients inside the steps that use them.
-    listed = _first(record, *_INGREDIENT_KEYS) or [_first(step, "ingredients") for step in _items(method)]
-    items = read_ingredients(listed) if isinstance(listed, str) else list(_ingredient_texts(listed))
+    given = _first(record, *_INGREDIENT_KEYS) or [_first(step, "ingredients") for step in _items(method)]
+    items = ingredients_of(section_lines("Ingredients", given)) if isinstance(given, str) else [*_item_texts(given)]
     facts = {name: _text(_first(record, *keys)) for name, keys in _FACT_KEYS.items()}
-    fields = {name: readable_duration(fact) if name.endswith("time") else fact for name, fact in facts.items()}
+    facts |= {name: readable_duration(fact) for name, fact in facts.items() if name.endswith("time")}
     nutrition = _first(record, "nutrition", "nutritionalinfo")
-    return without_blanks(
-        title=_text(_items(_first(record, "name", "title", "headline"))[0]),
-        description=_text(record.get("description")),
-        servings=_servings(record),
-        nutrition=readable_nutrition(nutrition) if isinstance(nutrition, dict) else _text(nutrition),
-        steps=steps,
-        notes=notes,
-        ingredients=items,
-        **fields,
-    )
+    facts["nutrition"] = readable_nutrition(nutrition) if isinstance(nutrition, dict) else _text(nutrition)
+    title = _text(_items(_first(record, "name", "title", "headline"))[0])
+    return without_blanks(title=title, ingredients=items, steps=steps, notes=notes, servings=_servings(record), **facts)
 
 
 def without_blanks(**fields: Any) -> Record:
@@ -134,15 +128,10 @@ def _servings(record: Record) -> str:
     return words if re.search(r"\d", words) else f"{number} {words}".strip()
 
 
-def _note_texts(value: Any) -> list[str]:
-    notes = [": ".join(filter(None, map(_text, (_first(note, "title"), note)))) for note in _items(value)]
-    return [line for note in notes for line in note.split("\n") if line]
-
-
 def _step_texts(value: Any, notes: list[str]) -> Iterator[str]:
     """Yield the steps, and add any notes that stand among them to ``notes``."""
     for item in _items(value):
-        children = item if isinstance(item, list) else _first(item, "itemlistelement", "item", *STEP_KEYS[:-1])
+        children = item if isinstance(item, list) else _first(item, "itemlistelement", "item", *_STEP_KEYS[:-1])
         own = _first(item, "text", "instruction", "description", "@value")
         if isinstance(item, str):
             yield item
@@ -153,11 +142,14 @@ def _step_texts(value: Any, notes: list[str]) -> Iterator[str]:
         elif isinstance(own, str) and "{{" in own:  # Tandoor's way to name one of the step's own ingredients.
             names = {str(index): _ingredient(part) for index, part in enumerate(_items(_first(item, "ingredients")))}
             yield re.sub(r"\{\{ ?ingredients\[(\d+)\][^{}]*\}\}", lambda use: names.get(use[1], ""), own)  # noqa: B023
-        elif isinstance(item, list | dict) and item and not (_first(item, "ingredients") and not (own or children)):
-            yield from _step_texts(children or own or _first(item, "name", "step") or _unlabelled(item), notes)
+        elif children or own or (_first(item, "name", "step") and not _first(item, "ingredients")):
+            yield from _step_texts(children or own or _first(item, "name", "step"), notes)
+        elif isinstance(item, dict) and not item.keys() & {"@type", "text", "instruction"}:
+            for key, part in item.items():  # {"Sauce": [...]}, {"1": "Boil."}, or a YAML step with a colon in it
+                yield from _step_texts(f"{key}: {part}" if isinstance(part, str) else part, notes)
 
 
-def _ingredient_texts(value: Any) -> Iterator[str]:
+def _item_texts(value: Any) -> Iterator[str]:
     """Yield the ingredients, with a label such as "For the sauce:" before each group."""
     for item in _items(value):
         group = _first(item, "itemlistelement", "ingredients", "items")
@@ -166,12 +158,12 @@ def _ingredient_texts(value: Any) -> Iterator[str]:
         if isinstance(item, str):
             yield from _text(item).split("\n")
         elif group or isinstance(item, list):
-            yield from _ingredient_texts(group or item)
+            yield from _item_texts(group or item)
         elif text := _ingredient(item):
             yield text
-        elif isinstance(item, dict) and not item.keys() & {"@type", "food", "title"}:
+        elif isinstance(item, dict) and not item.keys() & {"@type", "food", "title", "ingredients"}:
             for name, part in item.items():  # {"flour": "200 g"}, or {"Sauce": [...]}
-                yield from _ingredient_texts([f"{name}:", part] if isinstance(part, list) else f"{_text(part)} {name}")
+                yield from _item_texts([f"{name}:", part] if isinstance(part, list) else f"{_text(part)} {name}")
 
 
 def _ingredient(item: Any) -> str:
@@ -183,10 +175,3 @@ def _ingredient(item: Any) -> str:
     plural = not unit and amount not in ("", "1") and _first(food, "pluralname")
     measured = " ".join(filter(None, (amount, unit, _text(plural or food)))) if food or not note else ""
     return _text(_first(item, "display", "text")) or ", ".join(filter(None, (measured, note)))
-
-
-def _unlabelled(record: Any) -> list[Any]:
-    """The steps of {"Sauce": [...]} or {"1": "Boil."}, and of a YAML step with a colon in it."""
-    if isinstance(record, list) or record.keys() & {"@type", "text", "instruction"}:
-        return []
-    return [f"{key}: {item}" if isinstance(item, str) else item for key, item in record.items()]

@@ -78,7 +78,7 @@ _DANGLING = re.compile(r"(?:\b(?:the|a|an|and|or|of|with|to|into|until|for|at|ab
 
 
 def is_instruction(text: str) -> bool:
-    """Whether the text starts with an order: "Cut ...", "Then you add ...", "In a bowl, whisk ..."."""
+    """Whether the text starts with a command: "Cut ...", "Then you add ...", "In a bowl, whisk ..."."""
     lowered = text[:300].lower().replace("’", "'").lstrip('(["“')
     if lowered.endswith("?"):
         return False
@@ -109,13 +109,9 @@ def _starts_with_verb(clause: str, is_sentence: bool) -> bool:
     is_clause = len(words) > 2 and (is_sentence or words[1].isdigit())
     if verb in _NOUN_LIKE_VERBS and is_clause and not _AMOUNT_ANYWHERE.search(clause[:40]):
         return True
-    # No list holds every verb, but "jack up the car" and "unbox the printer" have the shape of an order.
+    # No list holds every verb, but "jack up the car" and "unbox the printer" are shaped like commands.
     has_object = len(words) > 1 and words[1] in _OBJECTS and clause.startswith(f"{verb} ")
     return has_object and verb not in _NOT_VERBS and not re.search(r"(?:[^e]ed|..[^r]ing|[^s]s)$", verb)
-
-
-def has_instruction(text: str) -> bool:
-    return any(map(is_instruction, sentences(text)))
 
 
 def has_amount(text: str) -> bool:
@@ -126,7 +122,7 @@ def has_amount(text: str) -> bool:
 
 
 def is_phrase(text: str) -> bool:
-    """Whether the text is a few words that are neither a sentence nor an order."""
+    """Whether the text is a few words that are neither a sentence nor a command."""
     return len(text) < 70 and len(text.split()) <= 8 and not ends_sentence(text) and not is_instruction(text)
 
 

@@ -1,10 +1,11 @@
 """Take a recipe out of what carried it: an e-mail, a chat or printed pages."""
 
 import re
+from bisect import bisect
 from collections import Counter
 
-from engine.recipes.parsing.phrases import heading_of, is_remark, is_small_talk
-from engine.recipes.parsing.wording import ends_sentence, has_amount, has_instruction, is_instruction, sentences
+from engine.recipes.parsing.phrases import has_work, heading_of, is_remark, is_small_talk
+from engine.recipes.parsing.wording import ends_sentence, has_amount, is_instruction
 
 _MAIL_HEADER = re.compile(
     r"\**(from|to|cc|bcc|date|sent|subject|reply-to|message-id|mime-version|content-[\w-]+):\**(.*)"
@@ -43,46 +44,41 @@ def unwrap(text: str) -> tuple[list[str], str]:
             if (header[1] or "").lower() == "subject":
                 subject = re.sub(r"^(?:\s*+(?:re|fwd?|aw|wg|recipe):)+", "", header[2], flags=re.I).strip()
         lines = ["" if header else line for line, header in zip(lines, headers, strict=True)]
-    # The signature marker of e-mail says what a sign-off says.
+    # An e-mail's "--" starts its signature, so it ends the recipe as a sign-off does.
     return ["Regards" if line.rstrip() == "--" else line for line in _without_chat(lines)], subject
 
 
 def _without_page_edges(text: str) -> list[str]:
-    pages: list[list[str]] = [[]]
-    for line in text.replace("\f", "\n\f\n").split("\n"):
-        if line == "\f" or (_PAGE_NUMBER.fullmatch(line.strip()) and not is_instruction(line)):
-            pages.append([])
-        else:
-            pages[-1].append(line)
-    if len(pages) == 1:
-        return pages[0]
-    edges = []
-    for page in pages:
-        filled = [index for index, line in enumerate(page) if line.strip()]
-        edges.append({index: _edge_key(page[index]) for index in filled[:2] + filled[-2:]})
-    pages_with = Counter(key for edge in edges for key in set(edge.values()) if key)
-    opening = next((line for page in pages for line in page if line.strip()), "")
-    # A running head is often the title, so its first showing stays unless it is plainly the book's.
-    keep_opening = not re.search(r"[|\d]|cookbook|recipes|chapter", opening, re.I)
-    lines = []
-    for page, edge in zip(pages, edges, strict=True):
-        for index, line in enumerate(page):
-            if pages_with[edge.get(index, "")] < 2:
-                lines.append(line)
-            elif keep_opening and line == opening:
-                lines.append(line)
-                keep_opening = False
-    return lines
+    """Drop page numbers, and the headers and footers that are repeated beside page breaks."""
+    lines = text.replace("\f", "\n\f\n").split("\n")
+    breaks = {at for at, line in enumerate(lines) if _PAGE_NUMBER.fullmatch(line.strip()) and not is_instruction(line)}
+    breaks |= {at for at, line in enumerate(lines) if line == "\f"}
+    filled = [at for at, line in enumerate(lines) if line.strip() and at not in breaks]
+    turns = [bisect(filled, at) for at in (-1, *breaks, len(lines))] if breaks else []
+    edges = {at: _header_form(lines[at]) for turn in turns for at in filled[max(0, turn - 2) : turn + 2]}
+    counts = Counter(edges.values())
+    repeated = {at for at, form in edges.items() if form and counts[form] > 1}
+    # A running header is often the title, so its first showing stays unless it plainly names the book.
+    if repeated and not re.search(r"[|\d]|cookbook|recipes|chapter", lines[filled[0]], re.I):
+        repeated.discard(filled[0])
+    return [line for at, line in enumerate(lines) if at not in breaks and at not in repeated]
 
 
-def _edge_key(line: str) -> str:
+def _header_form(line: str) -> str:
+    """The line with its numbers masked, or "" if it cannot be a header."""
     text = line.strip().lower()
     is_content = ends_sentence(text) or heading_of(text) or re.match(r"step\b|\d+[.)]|[-•*]|\d+$", text)
-    return "" if is_content or (line[:1].islower() and is_instruction(text)) else re.sub(r"\d+", "0", text)
+    return (
+        ""
+        if is_content or has_amount(text) or (line[:1].islower() and is_instruction(text))
+        else re.sub(r"\d+", "0", text)
+    )
 
 
 def _without_chat(lines: list[str]) -> list[str]:
-    named = Counter(name[1] for line in lines if (name := _SPEAKER.match(line)) and _is_name(name[1]))
+    """Keep what the cook said in a chat, without the names, times and small talk."""
+    labels = [label[1] for label in map(_SPEAKER.match, lines) if label and label[1].lower() != "step"]
+    named = Counter(name for name in labels if not (heading_of(name) or is_remark(f"{name}:") or is_instruction(name)))
     untimed = len(named) < named.total() - 1 and named.total() > sum(map(bool, lines)) / 2 and len(named) <= 3
     messages: list[tuple[str, str]] = []
     speaker, is_chat = "", False
@@ -96,15 +92,7 @@ def _without_chat(lines: list[str]) -> list[str]:
         messages.append((speaker, line[start.end() :] if start else line))
     if not is_chat:
         return lines
-    cooks = {name for name, text in messages if has_amount(text) or has_instruction(text)}
+    cooks = {name for name, text in messages if has_amount(text) or has_work(text)}
     spoken = (text for name, text in messages if (name in cooks or not cooks) and text.strip() not in cooks)
-    return [text for text in spoken if not _CHAT_NOTICE.fullmatch(text.strip()) and not _is_chatter(text)]
-
-
-def _is_name(label: str) -> bool:
-    return not (heading_of(label) or is_remark(f"{label}:") or is_instruction(label) or label.lower() == "step")
-
-
-def _is_chatter(message: str) -> bool:
-    is_useful = any(is_instruction(part) and not is_small_talk(part) for part in sentences(message))
-    return is_small_talk(message) and not is_useful and not re.search(r"recipe|need|\d|:", message)
+    said = [text for text in spoken if not _CHAT_NOTICE.fullmatch(text.strip())]
+    return [text for text in said if has_work(text) or not is_small_talk(text) or re.search(r"recipe|need|\d|:", text)]

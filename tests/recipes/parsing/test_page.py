@@ -10,8 +10,8 @@ from engine.recipes.parsing import parse_recipe
 STEPS = ["Chop the tomatoes.", "Season them well."]
 SALSA = {"@context": "https://schema.org", "@type": "Recipe", "name": "Salsa", "recipeInstructions": STEPS}
 DIP = SALSA | {"name": "Mint Dip", "recipeIngredient": ["mint"], "recipeInstructions": ["Shred the mint."]}
-# A site that recipe-scrapers has rules for, in that site's markup.
-KNOWN_SITE = '<link rel="canonical" href="https://www.101cookbooks.com/salsa/">'
+# A site that recipe-scrapers has rules for.
+KNOWN_SITE = '<link rel="canonical" href="https://woop.co.nz/salsa/">'
 
 
 @pytest.fixture(autouse=True)
@@ -40,13 +40,10 @@ def test_several_recipes_on_a_page_named_after_none_are_a_guess():
 
 
 def test_a_known_site_is_read_by_its_rules():
-    body = (
-        '<div class="wprm-recipe-notes"><p>Ripe ones are best.</p></div>'
-        '<li class="wprm-recipe-ingredient">2 tomatoes</li>'
-    )
-    salsa = SALSA | {"recipeIngredient": ["2 tomatoes"]}
-    assert parse_recipe(page(salsa, head=KNOWN_SITE, body=body)).notes == ["Ripe ones are best."]
-    assert parse_recipe(page(salsa, body=body)).notes == []
+    body = '<div class="ingredients"><li>2 tomatoes</li></div><div class="cooking-instructions"><li>Chop.</li></div>'
+    head = f'<meta property="og:title" content="Salsa">{KNOWN_SITE}'
+    recipe = parse_recipe(page(head=head, body=f"<p>Preheat the oven. Then read on.</p>{body}"))
+    assert (recipe.title, recipe.ingredients, recipe.steps, recipe.doubt) == ("Salsa", ["2 tomatoes"], ["Chop."], "")
 
 
 def test_broken_data_gives_way_to_the_text():

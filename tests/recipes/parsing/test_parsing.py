@@ -214,3 +214,9 @@ def test_text_form_reads_back_equal(title, description, ingredients, steps, grou
     card = {"ingredient_groups": groups, "notes": notes, "author": fact, "total_time": fact}
     recipe = Recipe(title, description, ingredients, [*steps, "Stir."], **card)
     assert parse_recipe(recipe.to_text()) == recipe == Recipe(**recipe.to_dict())
+
+
+def test_instructions_outside_the_method_raise_a_doubt():
+    recipe = parse_recipe("Tea\nBoil the water first.\nWarm the pot.\nIngredients\n1 tea bag\nMethod\nSteep it.")
+    assert recipe.steps == ["Steep it."]
+    assert "Boil the water first." in recipe.doubt
