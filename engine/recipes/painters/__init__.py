@@ -1,4 +1,4 @@
-"""Painters turn a step's caption into its picture."""
+"""Painters turn a step's caption, and what else is known of the step, into its picture."""
 
 import os
 from collections.abc import Mapping
@@ -31,6 +31,7 @@ __all__ = [
 SCENE, BUILTIN, TOKENS, LARGE = "scene", "builtin", "tokens", "flux2-klein"
 WITHOUT_CAPTION = ":no-caption"
 """After the name of a tokens painter: the picture comes straight from the step's text."""
+ENDPOINT_PREFIX = "endpoint:"
 SHIPPED = (SCENE, BUILTIN, TOKENS, TOKENS + WITHOUT_CAPTION)
 
 
@@ -59,7 +60,7 @@ class Painter(Protocol):
     """What ``load_painter`` takes to make this painter again."""
 
     def load(self) -> None:
-        """Load the weights now, and not at the first picture."""
+        """Get ready now, so that the first picture is not slow."""
 
     def paint(self, caption: str, previous: Image.Image | None, seed: int, scene: Scene | None = None) -> Image.Image:
         """The same arguments give the same picture.
@@ -75,7 +76,7 @@ def default_painter() -> str:
 
 @dataclass(frozen=True)
 class PainterSource:
-    kind: Literal["scene", "decoder", "tokens", "diffusers"]
+    kind: Literal["scene", "decoder", "tokens", "diffusers", "endpoint"]
     checkpoint: Path | None = None
     """The Statewise checkpoint that it loads, if any. For a diffusers painter, that is a LoRA adapter."""
 
@@ -90,6 +91,8 @@ def painter_source(name: str) -> PainterSource:
     """What a painter's name stands for. Our own names win over folders of the same name."""
     if name == SCENE:
         return PainterSource("scene")
+    if name.startswith(ENDPOINT_PREFIX):
+        return PainterSource("endpoint")
     folder = painter_folder(name)
     if name in PRESETS or not os.path.isfile(folder / CONFIG):
         return PainterSource("diffusers")
@@ -104,7 +107,7 @@ def painter_source(name: str) -> PainterSource:
 
 
 def load_painter(name: str | None = None, *, allow_download: bool = False) -> Painter:
-    """``scene``, ``builtin``, ``tokens``, a checkpoint, a preset, or a diffusers pipeline by hub name or folder.
+    """``scene``, ``builtin``, ``tokens``, a checkpoint, a preset, a diffusers pipeline, or ``endpoint:MODEL``.
 
     No weights load yet. A model that is not on this machine raises DownloadNeeded, unless ``allow_download``.
     """
@@ -114,6 +117,10 @@ def load_painter(name: str | None = None, *, allow_download: bool = False) -> Pa
             from engine.recipes.painters.scene import ScenePainter
 
             return ScenePainter()
+        case PainterSource("endpoint"):
+            from engine.recipes.painters.endpoint import EndpointPainter
+
+            return EndpointPainter(name)
         case PainterSource("tokens", Path() as folder):
             from engine.recipes.painters.tokens import TokenPainter
 

@@ -1,4 +1,4 @@
-"""The painter that needs no GPU and no large download."""
+"""The recipe paper's two-stage method: our small diffusion decoder draws a caption at 128 px."""
 
 from functools import cached_property
 from pathlib import Path
@@ -16,14 +16,17 @@ from engine.recipes.painters import Scene
 from engine.recipes.painters.decoder import KIND, ConditionSpace, Decoder, to_image, to_pixels
 from engine.recipes.painters.prior import BY_PHOTOS, BY_WORDS, Prior
 from engine.recipes.painters.sampling import Sampler, Surround
-from engine.recipes.painters.vessels import BORDER, Vessel, find_vessel
+from engine.recipes.painters.sketches import BORDER, Sketch, find_sketch
 
-SKETCH_UNTIL = 0.65
-UNKNOWN_VESSEL_UNTIL = 0.8
+SKETCH_UNTIL, UNKNOWN_VESSEL_UNTIL = 0.65, 0.8
+"""The noise levels below which the decoder may repaint a sketch, and the edge of the previous picture."""
 MAX_FOODS = 3
 PREVIOUS_SHARE = 0.1
+"""How much of the previous picture's condition is added, to keep the two alike."""
 CORRECTION = 0.6
+"""How far the second candidate's condition moves away from what the first one shows."""
 FOODS_IN_CHOICE = 0.3
+"""The weight of the foods, against 1 for the caption, in choosing between the candidates."""
 
 
 class BuiltinPainter:
@@ -47,9 +50,9 @@ class BuiltinPainter:
         self._encoder.encode_images([Image.new("RGB", (32, 32))])
 
     def paint(self, caption: str, previous: Image.Image | None, seed: int, scene: Scene | None = None) -> Image.Image:
-        """Two candidates from the same noise. The second leans towards whatever the first left out."""
+        """Draw two candidates from the same noise, and keep the one that fits the caption better."""
         decoder, space, prior = self._weights
-        vessel = find_vessel(caption)
+        vessel = find_sketch(caption)
         surround, whole = _surround(vessel, previous, decoder.size), bool(vessel and vessel.is_round)
         texts = self._encoder.encode_texts([caption, *(scene.foods[-MAX_FOODS:] if scene else ())])
         shared = 0 if previous is None else PREVIOUS_SHARE * self._condition_of(previous.convert("RGB"))
@@ -74,10 +77,10 @@ class BuiltinPainter:
         return normalize(self._weights[1].of_photos(self._encoder.encode_images([picture])[0]), dim=0)
 
 
-def _surround(vessel: Vessel | None, previous: Image.Image | None, size: int) -> Surround | None:
+def _surround(vessel: Sketch | None, previous: Image.Image | None, size: int) -> Surround | None:
     """Only the edge of the previous picture is kept, so that the food in the middle can change."""
     if previous is None:
-        return Surround(vessel.sketch(size), vessel.mask(size), SKETCH_UNTIL) if vessel else None
+        return Surround(vessel.pixels(size), vessel.mask(size), SKETCH_UNTIL) if vessel else None
     if vessel is None:
         # Food may reach this edge, so the decoder gets time to repaint it.
         return Surround(to_pixels(previous, size), BORDER.mask(size), UNKNOWN_VESSEL_UNTIL)

@@ -20,7 +20,7 @@ _NETWORK = "unet"
 
 @dataclass(frozen=True)
 class ConditionSpace(TensorFile):
-    """Takes the encoder's embeddings of photos and of captions to the few numbers that the network reads."""
+    """Projects embeddings of photos and of captions onto the principal directions that condition the network."""
 
     FILE = "condition.safetensors"
     STORED_AS = torch.float32

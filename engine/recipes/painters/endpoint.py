@@ -8,11 +8,10 @@ from PIL import Image
 
 from engine.backbones.endpoint import Endpoint
 from engine.errors import ModelError
-from engine.recipes.painters import Scene
+from engine.recipes.painters import ENDPOINT_PREFIX, Scene
 from engine.recipes.painters.photographs import FROM_SCENE, styled
 from engine.recipes.painters.scene import ScenePainter
 
-PREFIX = "endpoint:"
 # The address is no part of the painter's name. A sheet stores that name, and must not choose where the key is sent.
 ADDRESS_VARIABLE, KEY_VARIABLE = "STATEWISE_IMAGE_ENDPOINT", "STATEWISE_IMAGE_API_KEY"
 SIZE = 1024
@@ -24,10 +23,10 @@ class EndpointPainter:
     """Named ``endpoint:MODEL``. The API takes no seed, so the same step gives another picture each time."""
 
     def __init__(self, name: str) -> None:
-        self.name, self.model = name, name.removeprefix(PREFIX)
+        self.name, self.model = name, name.removeprefix(ENDPOINT_PREFIX)
         if not (self.model and (address := os.environ.get(ADDRESS_VARIABLE, "").strip())):
             raise ModelError(
-                f"The painter {name} sends each step to a server. Name it as {PREFIX}MODEL, and set {ADDRESS_VARIABLE} "
+                f"The painter {name} sends each step to a server. Name it as {ENDPOINT_PREFIX}MODEL, and set {ADDRESS_VARIABLE} "
                 "to the address of an OpenAI-compatible images endpoint."
             )
         self.endpoint = Endpoint(address, KEY_VARIABLE)

@@ -11,9 +11,11 @@ from torch.nn.functional import normalize
 from engine.recipes.painters.decoder import ConditionSpace
 from engine.tensor_file import TensorFile
 
-SHARPNESS = 30
+INVERSE_TEMPERATURE = 30
+"""Of the softmax that picks the clusters of photos nearest to a caption."""
 STEERING = 0.1
-# The shares of: the caption's own condition, the photos that it recalls, its learned map, and the ledger's foods.
+"""How far a condition moves towards a whole vessel and away from clutter."""
+# Weights for four guesses: the caption's own condition, its nearest photos, its learned map, and the ledger's foods.
 BY_WORDS = (0.4, 0.1, 0.3, 0.25)
 BY_PHOTOS = (0.35, 0.35, 0.3, 0.15)
 
@@ -32,9 +34,9 @@ class Prior(TensorFile):
     """The direction towards hands, people and text."""
 
     def condition(self, texts: Tensor, space: ConditionSpace, whole_vessel: bool, shares: tuple[float, ...]) -> Tensor:
-        """``texts`` embeds the caption, and then any foods. Alone, a caption tends to blend them or lose one."""
+        """``texts`` embeds the caption and then its foods, because a caption alone tends to lose one of them."""
         centred = texts - space.text_mean
-        weights = (SHARPNESS * self.memory @ normalize(centred[0], dim=0)).softmax(0)
+        weights = (INVERSE_TEMPERATURE * self.memory @ normalize(centred[0], dim=0)).softmax(0)
         recalled = weights @ normalize(self.memory @ space.projection, dim=1)
         mapped = normalize(centred @ self.mapping, dim=1)
         guesses = torch.stack([space.of_captions(texts[0]), recalled, mapped[0], mapped[1:].sum(0)])

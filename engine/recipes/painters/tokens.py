@@ -57,7 +57,7 @@ class TokenPainter:
         self.decoder.load()
 
     def paint(self, caption: str, previous: Image.Image | None, seed: int, scene: Scene | None = None) -> Image.Image:
-        """The step's caption stands where the model's own would, so that a corrected one is followed."""
+        """The model is given the step's caption in place of writing its own, so that corrections take effect."""
         scene = scene or Scene(Recipe(None, "", [], [caption or "Prepare the food."]), 0)
         variant = Variant(scene.step_by_step, self._caption_first)
         if variant.name not in self.variants:

@@ -101,7 +101,7 @@ def mixed_colour(items: Iterable[Item], whole: Item | None = None) -> Colour:
     brightest = hue.index(max(hue))
     darkening = 1 if is_dry else mean(brightest, LIGHTNESS_EXPONENT) / hue[brightest]
     # What darkens a mixture also deepens its hue: a chocolate batter is brown, and not grey.
-    depths = (1 + strength * (1 - darkening) ** 2 for strength in (2.2, 3.6, 1.2))
+    depths = (1 + strength * (1 - darkening) ** 2 for strength in (2.2, 3.0, 1.8))
     return tuple(max(hue) * darkening * (level / max(hue)) ** depth for level, depth in zip(hue, depths, strict=True))
 
 

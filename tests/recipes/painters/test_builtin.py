@@ -12,7 +12,7 @@ from engine.errors import ModelError
 from engine.recipes.painters import Scene, default_painter, load_painter
 from engine.recipes.painters.decoder import ConditionSpace
 from engine.recipes.painters.prior import BY_PHOTOS, Prior
-from engine.recipes.painters.vessels import find_vessel
+from engine.recipes.painters.sketches import find_sketch
 from engine.recipes.recipe import Recipe
 
 EGGS = "Fluffy yellow scrambled eggs in a pan."
@@ -20,7 +20,7 @@ EGGS = "Fluffy yellow scrambled eggs in a pan."
 
 @pytest.fixture(scope="module")
 def painter():
-    return load_painter()
+    return load_painter("builtin")
 
 
 @pytest.fixture(scope="module")
@@ -32,6 +32,7 @@ def middle_colour(picture):
     return np.asarray(picture)[40:88, 40:88].mean((0, 1))
 
 
+@pytest.mark.models
 def test_it_draws_the_food_inside_its_vessel(eggs):
     red, green, blue = middle_colour(eggs)
     assert eggs.size == (128, 128)
@@ -39,6 +40,7 @@ def test_it_draws_the_food_inside_its_vessel(eggs):
     assert np.asarray(eggs)[8:12, 56:72].mean() < 100  # The dark wall of the pan.
 
 
+@pytest.mark.models
 def test_the_next_step_changes_the_food_and_keeps_the_vessel(painter, eggs):
     sauce = painter.paint("Thick red tomato sauce in a pan.", eggs, 0)
     red, green, _ = middle_colour(sauce)
@@ -46,6 +48,7 @@ def test_the_next_step_changes_the_food_and_keeps_the_vessel(painter, eggs):
     assert np.array_equal(np.asarray(sauce)[:10], np.asarray(eggs)[:10])
 
 
+@pytest.mark.models
 def test_a_photo_of_any_size_and_mode_can_come_before(painter):
     picture = painter.paint("Orange juice in a glass.", Image.new("RGBA", (301, 90), "blue"), 1)
     red, _, blue = np.asarray(picture)[:8].mean((0, 1))
@@ -53,6 +56,7 @@ def test_a_photo_of_any_size_and_mode_can_come_before(painter):
     assert blue > red
 
 
+@pytest.mark.models
 def test_earlier_calls_leave_no_trace(painter, eggs):
     assert painter.paint(EGGS, None, 0).tobytes() == eggs.tobytes()
 
@@ -69,12 +73,12 @@ def test_earlier_calls_leave_no_trace(painter, eggs):
     ],
 )
 def test_the_caption_names_the_vessel(caption, same_as):
-    assert find_vessel(caption) is find_vessel(same_as) is not None
+    assert find_sketch(caption) is find_sketch(same_as) is not None
 
 
 @pytest.mark.parametrize("caption", ["Potatoes and pancetta.", "Pot roast on a wire rack.", ""])
 def test_food_is_not_taken_for_a_vessel(caption):
-    assert find_vessel(caption) is None
+    assert find_sketch(caption) is None
 
 
 def test_the_prior_follows_each_of_its_sources():
@@ -88,6 +92,7 @@ def test_the_prior_follows_each_of_its_sources():
     assert framing > 0 and food > 0
 
 
+@pytest.mark.models
 def test_the_ledger_changes_the_picture(painter, eggs):
     scene = Scene(Recipe(None, "", [], ["Scramble."]), 0, foods=("chopped green chives",))
     assert painter.paint(EGGS, None, 0, scene).tobytes() != eggs.tobytes()

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from engine.recipes.states.lexicon import find_vessels
+
 Colour = tuple[int, int, int]
 
 _TABLE: Colour = (176, 136, 96)
@@ -14,10 +16,9 @@ _BLEND = 0.1
 
 
 @dataclass(frozen=True)
-class Vessel:
+class Sketch:
     """Distances run from 0 in the middle of the picture to 1 at its sides."""
 
-    words: str
     squareness: int
     opening: float
     """How far out the food may reach."""
@@ -32,7 +33,7 @@ class Vessel:
         """0 where the food goes, and 1 outside."""
         return ((self._distances(size) - self.opening) / _BLEND).clamp(0, 1)
 
-    def sketch(self, size: int) -> Tensor:
+    def pixels(self, size: int) -> Tensor:
         distances = self._distances(size)
         wall, rim, table = (torch.tensor(colour)[:, None, None] / 255 for colour in (self.wall, self.rim, _TABLE))
         # Light from the top left: the inner wall is in shade on that side, and the shadow falls on the other.
@@ -47,29 +48,27 @@ class Vessel:
         return (down.abs() ** self.squareness + across.abs() ** self.squareness) ** (1 / self.squareness)
 
 
-_VESSELS = [
-    Vessel("pan|skillet|wok|kadai|griddle|cake (?:pan|tin)", _ROUND, 0.72, (48, 46, 46), (105, 105, 108)),
-    Vessel("pot|saucepan|stockpot|cooker|colander|sieve|strainer", _ROUND, 0.7, (140, 142, 145), (215, 216, 220)),
-    Vessel("casserole|dutch oven", _ROUND, 0.7, (226, 216, 196), (150, 45, 35)),
-    Vessel("bowl|ramekin|mortar|processor|mixer|pie dish", _ROUND, 0.66, (214, 222, 230), (246, 247, 249)),
-    Vessel("plate|platter", _ROUND, 0.64, (240, 240, 238), (250, 250, 250)),
-    Vessel("dish|container", _OBLONG, 0.74, (228, 226, 220), (248, 248, 246)),
-    Vessel("tray|sheet|tin|(?:sheet|baking|roasting|loaf) pan", _OBLONG, 0.74, (92, 92, 94), (150, 150, 152)),
-    Vessel("board|plank|counter", _OBLONG, 0.68, (222, 184, 134), (222, 184, 134)),
-]
-BORDER = Vessel("", _OBLONG, 0.7, _TABLE, _TABLE)
+_SKETCHES = {
+    "skillet|wok|griddle|cake pan": Sketch(_ROUND, 0.72, (48, 46, 46), (105, 105, 108)),
+    "pot|saucepan|slow cooker|pressure cooker|colander": Sketch(_ROUND, 0.7, (140, 142, 145), (215, 216, 220)),
+    "bowl|small bowl|serving bowl|ramekins|mortar|food processor|pie dish": Sketch(
+        _ROUND, 0.66, (214, 222, 230), (246, 247, 249)
+    ),
+    "plate|platter": Sketch(_ROUND, 0.64, (240, 240, 238), (250, 250, 250)),
+    "baking dish": Sketch(_OBLONG, 0.74, (228, 226, 220), (248, 248, 246)),
+    "baking sheet|loaf pan|muffin tin": Sketch(_OBLONG, 0.74, (92, 92, 94), (150, 150, 152)),
+    "cutting board|counter": Sketch(_OBLONG, 0.68, (222, 184, 134), (222, 184, 134)),
+}
+_BY_NAME = {name: sketch for names, sketch in _SKETCHES.items() for name in names.split("|")}
+BORDER = Sketch(_OBLONG, 0.7, _TABLE, _TABLE)
 """For a vessel of unknown shape."""
 
 
-def find_vessel(caption: str) -> Vessel | None:
-    """The last one that the caption puts something in or on. Of "pan" and "loaf pan", the longer name wins."""
-    place = re.search(r"\b(?:in|on|into|onto|over|inside)\b.*", caption.lower())
-    found = [
-        (match.end(), len(match[0]), index)
-        for index, vessel in enumerate(_VESSELS)
-        for match in re.finditer(rf"\b(?:{vessel.words})(?:e?s)?\b", place[0] if place else caption.lower())
-    ]
-    return _VESSELS[max(found)[2]] if found else None
+def find_sketch(caption: str) -> Sketch | None:
+    """Of the last vessel that the caption puts something in or on."""
+    place = re.search(r"\b(?:in|on|into|onto|over|inside)\b.*", caption, re.IGNORECASE)
+    vessels = find_vessels(place[0] if place else caption)
+    return _BY_NAME.get(vessels[-1].name) if vessels else None
 
 
 def _grid(size: int) -> tuple[Tensor, ...]:
