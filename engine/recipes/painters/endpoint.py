@@ -26,8 +26,8 @@ class EndpointPainter:
         self.name, self.model = name, name.removeprefix(ENDPOINT_PREFIX)
         if not (self.model and (address := os.environ.get(ADDRESS_VARIABLE, "").strip())):
             raise ModelError(
-                f"The painter {name} sends each step to a server. Name it as {ENDPOINT_PREFIX}MODEL, and set {ADDRESS_VARIABLE} "
-                "to the address of an OpenAI-compatible images endpoint."
+                f"The painter {name} sends each step to a server. Name it as {ENDPOINT_PREFIX}MODEL, and set "
+                f"{ADDRESS_VARIABLE} to the address of an OpenAI-compatible images endpoint."
             )
         self.endpoint = Endpoint(address, KEY_VARIABLE)
 

@@ -17,6 +17,8 @@ from engine.recipes.scene.vessels import VESSELS
 from engine.recipes.scene.worktop import Worktop
 
 CLOSE_UP_FILL = 0.9
+REPEAT_ZOOM = 0.12
+"""A step that changes nothing visible is seen from this much closer, so that its picture is not a copy."""
 _WITHOUT_LINEN = ("counter", "bag", "rack")
 
 
@@ -41,7 +43,7 @@ def draw(setting: Setting, look: Look, seed: int, size: int = SIZE) -> Image.Ima
     props.add_ingredients(around, top, camera)
     picture = render([*meshes, *around.meshes], table.table(look, camera), camera, size)
     # Resting or chilling changes nothing that can be drawn, so the time says what the step did.
-    label = time_in(setting.text) if setting.is_repeat and not setting.is_last else None
+    label = time_in(setting.text) if setting.repeats and not setting.is_last else None
     return with_tag(picture, label, look) if label else picture
 
 
@@ -62,6 +64,5 @@ def _camera(top: Worktop, bodies: list[Mesh], food: list[Mesh]) -> Camera:
         framed += [mesh.points[::5] for mesh in bodies or [cookware.inner_surface(vessel)]]
     if "motor" in vessel.fittings:
         framed.append(np.array([(0, -vessel.radius, 0)]))
-    return Camera.framing(
-        np.concatenate(framed) @ rotation(vessel.yaw).T, top.elevation, CLOSE_UP_FILL if area else vessel.fill
-    )
+    fill = (CLOSE_UP_FILL if area else vessel.fill) * (1 + REPEAT_ZOOM * (top.setting.repeats % 3))
+    return Camera.framing(np.concatenate(framed) @ rotation(vessel.yaw).T, top.elevation, fill)

@@ -13,7 +13,8 @@ _TEMPERATURE = re.compile(
     r"\b(\d{2,3}) ?(?:(?:[°º˚]|degrees?\b|deg\b\.?) ?(?:([CF])(?:elsius|ahrenheit)?\b)?|([CF])\b)", re.IGNORECASE
 )
 _TIME = re.compile(
-    r"(?<![\d/.])(\d{1,3}(?:\.5)?(?: ?(?:-|–|to) ?\d{1,3})?) ?(min|hour|hr|sec|day)|\bovernight\b", re.IGNORECASE
+    r"(?<![\d/.])(\d{1,3}(?:\.5)?(?: ?(?:-|–|to) ?\d{1,3})?) ?(min|hour|hr|sec|day)(?:ute|ond)?s?\b|\bovernight\b",
+    re.IGNORECASE,
 )
 _UNITS = {"min": "min", "hour": "h", "hr": "h", "sec": "s", "day": "d"}
 _LEVEL = re.compile(r"\b(medium[- ]high|medium[- ]low|medium|high|low) heat", re.IGNORECASE)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.recipes.scene import toppings
+from engine.recipes.scene import heaps, toppings
 from engine.recipes.scene.blends import Blend, is_runny
 from engine.recipes.scene.dishes import drawer_of
 from engine.recipes.scene.filling import OPEN_VESSELS, fill
@@ -11,32 +11,34 @@ from engine.recipes.scene.masses import RUNNY
 from engine.recipes.scene.pieces import is_large
 from engine.recipes.scene.portion import Portion
 from engine.recipes.scene.stage import Area
+from engine.recipes.scene.wholes import is_cracked_egg
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
 
+MOST_ITEMS = 24
+"""In one vessel. The lightest of any more are left out, which bounds the time that a picture takes."""
+
 
 def arrange(top: Worktop) -> None:
-    items = list(top.setting.items)
-    if not items:
-        return
-    sides = [item for item in items[1:] if item.entity.position == "beside" and not toppings.is_unseen(item)]
-    sides = sides if top.vessel.is_flat or top.setting.vessel == "serving bowl" else []
-    items = [item for item in items if all(item is not side for side in sides)]
-    sides = sorted(
-        (side for side in sides if side.key not in {item.key for item in items}), key=lambda side: -side.grams
-    )
-    whole = top.area
-    if not (sides and top.vessel.is_flat and toppings.is_side_dish(sides[0])):
+    heaviest = sorted(top.setting.items, key=lambda item: -item.grams)[:MOST_ITEMS]
+    items = [item for item in top.setting.items if item in heaviest]
+    sides = [item for item in items[1:] if item.entity.position == "beside"]
+    items = [item for item in items if item not in sides]
+    # What is served beside a pan or a glass is not in it.
+    has_room = top.setting.vessel in ("plate", "platter", "serving bowl", "cutting board")
+    names = {item.key for item in items}
+    sides = [side for side in sides if has_room and side.key not in names and not toppings.is_unseen(side)]
+    sides.sort(key=lambda side: (not heaps.is_side_dish(side), -side.grams))
+    whole, places = top.area, [(0.55, 0.5, 0.36), (-0.55, 0.52, 0.32), (0.72, -0.2, 0.28)]
+    if sides and top.vessel.is_flat and heaps.is_side_dish(sides[0]):
+        # The side dish goes down first, at the back, and the main food leans on it.
+        heaps.heap(top, sides.pop(0), _part_of(whole, 0.4, 0.38, 0.6))
+        top.area = replace(whole.scaled(0.78), x=-0.19 * whole.half_x, y=-0.19 * whole.half_y)
+        top.tops, places = [top.area], [(0.74, -0.4, 0.3), (-0.42, 0.76, 0.3)]
+    if items:
         _main(top, items)
-        places = [(0.55, 0.5, 0.36), (-0.55, 0.52, 0.32), (0.72, -0.2, 0.28)]
-    else:  # The side dish goes down first, at the back, and the main food leans on it.
-        toppings.heap(top, sides.pop(0), _part_of(whole, 0.42, 0.4, 0.56))
-        top.area = replace(whole.scaled(0.76), x=-0.2 * whole.half_x, y=-0.2 * whole.half_y)
-        top.tops = [top.area]
-        _main(top, items)
-        places = [(0.72, -0.36, 0.3), (-0.4, 0.74, 0.3)]
     for side, place in zip(sides, places, strict=False):
-        toppings.heap(top, side, _part_of(whole, *place))
+        heaps.heap(top, side, _part_of(whole, *place))
 
 
 def _part_of(area: Area, x: float, y: float, radius: float) -> Area:
@@ -45,42 +47,24 @@ def _part_of(area: Area, x: float, y: float, radius: float) -> Area:
 
 
 def _main(top: Worktop, items: Sequence[Item]) -> None:
-    dishes = [at for at, item in enumerate(items) if drawer_of(top, item)]
+    """The heaviest dish with a shape of its own is drawn on what lies under it, and then draws the rest."""
+    dishes = [(item, drawer) for item in items if (drawer := drawer_of(top, item))]
     if not dishes:
         _without_dish(top, items)
         return
-    at = max(dishes, key=lambda at: items[at].grams)
-    others = [item for number, item in enumerate(items) if number not in dishes]
-    under = [
-        item
-        for item in others
-        if item.entity.position != "top" and (item in items[:at] or item.entity.position == "mixed")
-    ]
+    dish, drawer = max(dishes, key=lambda found: found[0].grams)
+    shaped, earlier = [item for item, _ in dishes], items[: items.index(dish)]
+    others = [item for item in items if item not in shaped]
+    under = [i for i in others if i.entity.position == "mixed" or (i in earlier and i.entity.position != "top")]
     if under and (top.vessel.heated or sum(item.grams for item in under) > 100):
         _without_dish(top, under)
-    drawer = drawer_of(top, items[at])
-    assert drawer
-    later = [item for item in others if item not in under]
-    drawer(top, items[at], [*later, *(items[number] for number in dishes if number != at)])
+    drawer(top, dish, [item for item in (*others, *shaped) if item not in under and item is not dish])
 
 
 def _without_dish(top: Worktop, items: Sequence[Item]) -> None:
-    on_top = [
-        item for at, item in enumerate(items) if item.entity.position in ("top", "beside") and (at or item.grams < 60)
-    ]
+    on_top = [item for at, item in enumerate(items) if item.entity.position == "top" and (at or item.grams < 60)]
     rest = [item for item in items if item not in on_top]
-    total = sum(item.grams for item in rest)
-    # What went in before something that has been stirred or cooked is part of it by now.
-    settled = max(
-        (at for at, item in enumerate(rest) if item.entity.position == "mixed" or item.entity.doneness or item.mixture),
-        default=-1,
-    )
-    settled = -1 if top.setting.vessel == "cutting board" else settled
-    apart = [
-        item
-        for at, item in enumerate(rest)
-        if (at > settled or toppings.is_cracked_egg(item)) and _lies_apart(top, item, total)
-    ]
+    apart = _not_stirred_in(top, rest)
     together = [item for item in rest if item not in apart]
     together += [item.but(position="mixed") for item in on_top if _spills(top, item, together)]
     if together:
@@ -89,39 +73,59 @@ def _without_dish(top: Worktop, items: Sequence[Item]) -> None:
         for dish in mass.dishes:
             if drawer := drawer_of(top, dish):
                 drawer(top, dish, [])
-        layers = [part for item in together if item.mixture and not item.is_solid for part in item.parts[1:]]
-        seasonings = [
-            item for item in apart if item.grams < 4 or (item.food and item.food.group == "herb") or top.is_served
-        ]
+        layers = [part for item in together if not item.is_solid for part in item.parts[1:]]
+        seasonings = [item for item in apart if top.is_served or _is_seasoning(item)]
         on_top = [*(part for part in layers if part.entity.position == "top"), *seasonings, *on_top]
         apart = [item for item in apart if item not in seasonings]
     elif not top.vessel.is_flat:
         top.tops = [top.vessel.area(top.vessel.floor + 0.3 * top.vessel.depth).inset(0.4)]
     area = top.tops[0] if len(top.tops) == 1 else top.area
-    if len(apart) == 1 and toppings.is_cracked_egg(apart[0]):
-        toppings.put_on(top, apart, [area.scaled(1.05)])
+    if len(apart) == 1 and is_cracked_egg(apart[0]):
+        heaps.heap(top, apart[0], area.scaled(0.84))
     else:
-        toppings.add_apart(top, apart, area.scaled((0.85 if len(apart) > 1 else 0.58) if together else 1))
+        heaps.add_apart(top, apart, area.scaled(1 if not together else 0.85 if len(apart) > 1 else 0.58))
     toppings.put_on(top, on_top)
 
 
+def _is_seasoning(item: Item) -> bool:
+    return item.grams < 4 or bool(item.food and not item.mixture and item.food.group == "herb")
+
+
 def _spills(top: Worktop, item: Item, under: Sequence[Item]) -> bool:
-    """Whether a sauce that is poured on top is so plentiful that it also runs round the food."""
+    """Whether a sauce that is poured over large pieces is so plentiful that it also runs round them."""
     mass = Blend.of([item])
     has_large = any(food.food and not food.mixture and is_large(Portion.of(food)) for food in under)
-    return has_large and mass.consistency in RUNNY and mass.mass > 130 and top.setting.vessel not in OPEN_VESSELS
+    is_thin = mass.murk < 1.5 and not top.vessel.is_flat
+    return (
+        (has_large or is_thin)
+        and mass.consistency in RUNNY
+        and mass.mass > 130
+        and top.setting.vessel not in OPEN_VESSELS
+    )
 
 
-def _lies_apart(top: Worktop, item: Item, total: float) -> bool:
-    """Whether it keeps to its own heap, not yet stirred in."""
+def _not_stirred_in(top: Worktop, items: Sequence[Item]) -> list[Item]:
+    """What went in before something that has since been stirred or cooked is part of it by now."""
+    total, apart, is_settled = sum(item.grams for item in items), [], False
+    for item in reversed(items):
+        is_worked = item.entity.position == "mixed" or bool(item.entity.doneness or item.mixture)
+        is_settled |= is_worked and top.setting.vessel != "cutting board"
+        if (is_cracked_egg(item) or not is_settled) and _lies_apart(top, item, item.grams / total):
+            apart.append(item)
+    return apart[::-1]
+
+
+def _lies_apart(top: Worktop, item: Item, share: float) -> bool:
+    """``share`` is its part of the weight in the vessel."""
+    food, setting = None if item.mixture else item.food, top.setting
     if item.entity.position == "mixed":
         return False
-    if toppings.is_cracked_egg(item):
+    if is_cracked_egg(item):
         return not item.parts
-    if top.setting.vessel == "cutting board" and len(top.setting.items) > 1:
-        return item.grams < 0.85 * total or not (item.food and is_large(Portion.of(item)))
-    if item.grams > 0.6 * total:
-        is_pat = item.food is not None and item.food.shape == "block" and item.food.dissolves
-        return is_pat and not item.mixture and not is_runny(item) and item.entity.form in ("", "diced", "chunks")
-    is_poured = is_runny(item) and (item.grams > 60 or item.name not in top.setting.fresh)
-    return not (is_poured or top.setting.is_last or top.setting.vessel in ("baking sheet", "grill", "colander"))
+    if setting.vessel == "cutting board" and len(setting.items) > 1:
+        return share < 0.85
+    if share > 0.6:
+        is_pat = food is not None and food.shape == "block" and food.dissolves
+        return is_pat and not is_runny(item) and item.entity.form in ("", "diced", "chunks")
+    is_poured = is_runny(item) and (item.grams > 60 or item.name not in setting.fresh)
+    return not (is_poured or setting.is_last or setting.vessel in ("baking sheet", "grill", "colander", "blender"))

@@ -122,6 +122,25 @@ def pool(top: Worktop, mass: Blend, level: float) -> Area:
     return area
 
 
+def spread(top: Worktop, mass: Blend, grams: float) -> tuple[Area, float]:
+    """Put so much of a mass in the vessel, as a pool, a puddle or a mound. Returns its area and its level."""
+    vessel, is_runny = top.vessel, mass.consistency in RUNNY
+    is_little = grams < 70 and vessel.area().size > 200 and len(vessel.cups) == 1 and vessel.finish != "glass"
+    if not (vessel.is_flat or is_little):
+        level = top.fill_level(grams * (1.6 if mass.consistency in ("whipped", "powder") else 1))
+        return pool(top, mass, level), level
+    area = top.area.scaled(0.78 if is_runny else 0.5) if is_little else top.heap_area(grams)
+    if is_runny:
+        height = 0.14 if mass.consistency == "liquid" else 0.5
+    elif area.squareness > 3 and not is_little:
+        height = 1.2
+    else:
+        area = area.scaled(0.85)
+        height = 0.42 * area.radius
+    mound(top, mass, area, height, 0.06 if area.squareness < 3 else 0.025)
+    return area.scaled(0.92), top.level(area)
+
+
 def bubbles(top: Worktop, mass: Blend, area: Area, level: float, count: int, size: float) -> None:
     random = top.random("bubbles", mass.doneness, len(mass.melted))
     clusters = area.inset(0.5).spots((max(count // 6, 1),), random, 0.25 if size > 0.2 else 0.06)

@@ -1,18 +1,16 @@
 """Many pieces of a food: how many, how they are coated, and where they fall."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import replace
 
 import numpy as np
 
-from engine.recipes.scene import materials
 from engine.recipes.scene.blends import Blend
+from engine.recipes.scene.coats import Coat
 from engine.recipes.scene.forms import LIMP, form_of, piece
-from engine.recipes.scene.portion import TOAST, Portion
-from engine.recipes.scene.render.mesh import Mesh, blend, rgb, rotation
-from engine.recipes.scene.render.noise import Array, noise, ramp, random_for
-from engine.recipes.scene.solids import ball, puck
+from engine.recipes.scene.portion import Portion
+from engine.recipes.scene.render.mesh import Mesh, rotation
+from engine.recipes.scene.render.noise import Array, random_for
 from engine.recipes.scene.stage import Area, Batch, Stage
 
 VARIANTS = 7
@@ -20,67 +18,22 @@ MOST_VERTICES = 110_000
 """For one food. This bounds the time that a picture takes."""
 MOST_COUNTED = 12
 TRIES = 3
+"""How many places a piece may choose from. More spread the pieces more evenly."""
+_BULK = {
+    "leafy": 7,
+    "pasta": 2,
+    "grain": 2,
+    "bread": 2,
+    "meat": 0.8,
+    "poultry": 0.8,
+    "herb": 0.5,
+    "spice": 0.5,
+    "seed": 0.2,
+}
+"""How much a gram of each group shows, against a gram of vegetables. Set by eye."""
+_ONE_UNLESS_COUNTED = ("bird", "roast", "ribs", "sheet", "loaf", "head")
 _ALWAYS_PILED = ("strand", "ribbon", "sprig", "pod", "floret", "shred", "shrimp", "block", "stick", "chip", "ring")
 _PILED_UNLESS_STUFFED = ("shell", "mushroom", "chilli", "tube", "pillow")
-
-
-@dataclass(frozen=True)
-class Coat:
-    """A sauce, a rub or crumbs on the surface of a food."""
-
-    colour: Array
-    cover: float
-    """From 0 for a mere shine to 1."""
-    kind: str = "wet"
-    """wet, powder or crumbs."""
-    source: Blend | None = None
-
-    @classmethod
-    def of(cls, mass: Blend, grams: float) -> Self:
-        """``mass`` spread over so many grams of food."""
-        crumbs = [
-            food
-            for food in mass.pieces
-            if food.food.group in ("bread", "grain", "nut", "cheese") and food.item.grams > 15
-        ]
-        if crumbs and mass.name != "salad":
-            return cls(crumbs[0].flesh, 0.95, "crumbs", mass)
-        flour = [item for item in mass.melted if item.food and item.food.group == "flour"]
-        if flour and flour[0].entity.doneness in TOAST and mass.grams_of("flour") > max(60, 0.1 * grams):
-            return cls(blend(rgb("e3b56a"), mass.colour, 0.2), 0.92, "crumbs", mass)  # A dredge fries to a crust.
-        return cls.clinging(mass, grams)
-
-    @classmethod
-    def clinging(cls, mass: Blend, grams: float) -> Self:
-        strength = sum(item.grams * item.food.tint for item in mass.melted if item.food) / (grams + mass.mass + 1)
-        is_creamy = mass.murk > 6 and mass.colour[1] > 0.4 and mass.consistency != "powder"
-        cover = min((0.95 if is_creamy else 0.6) * strength**0.55, 0.56 if mass.murk > 6 else 0.36)
-        return cls(mass.colour, cover, "powder" if mass.consistency == "powder" else "wet", mass)
-
-    def on(self, mesh: Mesh, is_cooked: bool = True, keeps_colour: bool = False) -> Mesh:
-        cover = self.cover * (0.3 if keeps_colour else 1)
-        uneven = noise(mesh.points, 1.3, float(mesh.x[0]), 2)
-        share = np.clip(cover * (1 + (1 - cover) * 0.7 * uneven), 0, 1)
-        material = mesh.material
-        if self.kind == "crumbs":
-            mesh = mesh.roughened(0.06, 0.55, octaves=1).grained()
-            return replace(mesh, toast=0.6 * mesh.toast).painted(self.colour, share).made_of(materials.CRUMB_COATING)
-        if self.kind == "powder" and not is_cooked:
-            material = material.but(gloss=material.gloss * (1 - 0.8 * cover)).speckled(
-                self.colour, 0.5 + 0.4 * cover, 0.16
-            )
-        elif self.kind == "wet":
-            material = material.but(gloss=max(material.gloss, 0.8 if self.colour.min() < 0.4 else 0.62))
-        elif self.colour.min() > 0.5:  # Flour and sugar vanish as they cook.
-            share = 0 * share
-        if self.source:
-            material = self.source.seasoned(material)
-        # A dark sauce stains, and a pale one covers.
-        stained = (
-            np.maximum(mesh.colour, 1e-3) ** (1 - share[:, None])
-            * np.maximum(self.colour, (0.16, 0.035, 0.008)) ** share[:, None]
-        )
-        return replace(mesh, colour=blend(stained, self.colour, 0.2 * share**2), material=material)
 
 
 def samples(food: Portion, coat: Coat | None = None, count: int = VARIANTS) -> list[Mesh]:
@@ -88,15 +41,7 @@ def samples(food: Portion, coat: Coat | None = None, count: int = VARIANTS) -> l
     meshes = [piece(food, random_for(food.item.name, at)) for at in range(count)]
     parts = [part for part in food.item.parts if part.entity.position == "coating"]
     for layer in (Coat.of(Blend.of(parts), food.item.grams) if parts else None, coat):
-        if layer and food.food.name == "ice":
-            meshes = [mesh.painted(layer.colour**0.55, 0.8) for mesh in meshes]
-        elif layer:
-            keeps_colour = (
-                food.food.group in ("vegetable", "leafy", "herb", "fruit", "legume") and food.skin.min() < 0.12
-            )
-            if food.cooked and food.food.shape in ("bulb", "clove") and layer.kind == "wet":  # They turn translucent.
-                layer = replace(layer, cover=min(1.7 * layer.cover, 0.8))
-            meshes = [layer.on(mesh, bool(food.cooked), keeps_colour) for mesh in meshes]
+        meshes = [layer.on_food(mesh, food) for mesh in meshes] if layer else meshes
     return meshes
 
 
@@ -109,15 +54,14 @@ def footprint(mesh: Mesh) -> float:
 
 def coverage(food: Portion, area: Area) -> float:
     """How many times over a food covers an area. It grows more slowly than the weight, so that a little still shows."""
-    grams = food.item.grams * (7 if food.food.group == "leafy" and not food.cooked else 0.7 if food.is_meat else 1)
-    if (food.cooked and food.food.shape in ("clove", "bulb")) or food.form == "minced":
-        grams *= 0.5
-    if food.form == "grated" and food.food.grams < 60:
-        grams *= 0.3
-    if food.food.group == "seed" or food.named("zest"):
-        grams *= 0.2
-    grams *= 2 if food.food.group in ("pasta", "grain") else 0.5 if food.food.group in ("herb", "spice") else 1
-    return 1.3 * (grams / area.size) ** 0.68
+    bulk = _BULK.get(food.food.group, 1.0)
+    if food.food.group == "leafy" and food.cooked:
+        bulk = 1.3
+    if food.form == "minced" or (food.cooked and food.food.shape in ("clove", "bulb")):
+        bulk *= 0.5
+    if food.named("zest") or (food.form == "grated" and food.food.grams < 60):
+        bulk *= 0.25
+    return 1.3 * (bulk * food.item.grams / area.size) ** 0.68
 
 
 def is_large(food: Portion) -> bool:
@@ -130,18 +74,15 @@ def is_large(food: Portion) -> bool:
 
 
 def count_of(food: Portion) -> int:
-    whole = food.item.entity.count or (food.item.entity.grams or 0) / food.food.grams or (3 if food.size < 18 else 1)
+    """How many to draw of a large food: the recipe's count, or else what its weight comes to."""
+    entity, shape = food.item.entity, food.food.shape
+    by_weight = 1 if shape in _ONE_UNLESS_COUNTED else (entity.grams or 0) / food.food.grams
+    wholes = entity.count or by_weight or (3 if food.size < 18 else 1)
+    if food.form == "halved" and "halves" not in entity.name and not food.is_meat:
+        wholes *= 2
     if food.form == "carved":
-        return min(max(round(whole), 1), 1 if food.food.shape in ("roast", "long") else 2)
-    if food.food.shape in ("bird", "roast", "ribs", "sheet", "loaf", "head") and not food.item.entity.count:
-        whole = 1
-    return int(
-        np.clip(
-            round(whole * (2 if food.form == "halved" and "halves" not in food.item.name and not food.is_meat else 1)),
-            1,
-            MOST_COUNTED * (2 if food.food.shape == "spear" else 1),
-        )
-    )
+        wholes = min(wholes, 1 if shape in ("roast", "long") else 2)
+    return int(np.clip(round(wholes), 1, MOST_COUNTED * (2 if shape in ("spear", "wing") else 1)))
 
 
 def copies(
@@ -287,24 +228,3 @@ def lay_out(
         )
         tops.append(Area(0.38 * np.ptp(placed.x), 0.38 * np.ptp(placed.y), x=x, y=y))
     return tops
-
-
-def eggs(stage: Stage, food: Portion, area: Area, count: int) -> None:
-    """Cracked open. A raw white is nearly clear, and a cooked one is white."""
-    centres, room = area.places(count)
-    is_set, has_white, has_yolk = food.cooked > 0.5, not food.named("yolk"), not food.named("white")
-    radius = min(room * 1.08, 5.2)
-    bases = [stage.level(Area(2, 2, x=x, y=y)) for x, y in centres]
-    for at, ((x, y), base) in enumerate(zip(centres, bases, strict=True)):
-        if has_white:
-            white = puck(radius, 0.3, rgb("f9f6ee" if is_set else "f3e3ac"), 0.15, 0.4, 28)
-            white = white.toasted(ramp(white.radius, 0.85 * radius, radius) * (0.25 + food.toast) * is_set).moved(x, y)
-            wobble = 1 + 0.085 * noise(white.points * (1, 1, 0), 3.5, at + stage.seed % 97, 2)
-            white = white.moved(-x, -y).scaled(wobble, wobble, 1).moved(x, y)
-            material = materials.CREAM.but(gloss=0.75, bump=0.07) if is_set else materials.LIQUID.but(murk=0.45)
-            stage.meshes.append(white.moved(z=np.maximum(base, stage.height(white.x, white.y, 1.2))).made_of(material))
-            stage.support(stage.meshes[-1])
-        if has_yolk:
-            size = min(1.85, 0.55 * radius)
-            yolk = ball((size, size, 0.6 * size), rgb("f9b020" if is_set else "f6a010"), 16)
-            stage.put(yolk.moved(x + 0.2, y, float(stage.height(x, y)) - 0.1).made_of(materials.LIQUID.but(bump=0)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from engine.recipes.scene.assumptions import Context, with_assumptions
 from engine.recipes.states.items import Item, items_in, walk
@@ -25,8 +26,8 @@ class Setting:
     fresh: frozenset[str] = frozenset()
     """The names of what this step added to food that was there already."""
     is_last: bool = False
-    is_repeat: bool = False
-    """The vessel held just the same before this step."""
+    repeats: int = 0
+    """How many pictures in a row, before this one, have shown just the same."""
     added: tuple[str, ...] = ()
     """The names of the ingredients that this step first used, or for a finished dish, of its garnishes."""
 
@@ -41,7 +42,9 @@ def setting_of(state: StepState, earlier: Sequence[StepState], title: str, is_la
     before = items_in(earlier[-1].entities, state.vessel) if earlier else ()
     known = {item.name for item in walk(before)}
     fresh = frozenset(item.name for item in walk(items) if known and item.name not in known)
-    vessel, is_repeat = vessel_named(state.vessel), _drawn(items) == _drawn(before)
+    vessel = vessel_named(state.vessel)
+    pictured = [each for each in reversed(earlier) if each.vessel == state.vessel]
+    repeats = len(list(takewhile(lambda each: _drawn(each.in_view()) == _drawn(items), pictured)))
     heated = (entity for each in (state, *earlier[::-1]) for entity in each.entities if entity.doneness == "cooked")
     cooked_in = {entity.name: entity.location for entity in heated}  # The earliest place wins.
     places = {name: vessel_named(place) for name, place in cooked_in.items()}
@@ -50,7 +53,7 @@ def setting_of(state: StepState, earlier: Sequence[StepState], title: str, is_la
     used = {entity.name for entity in earlier[-1].entities} if earlier else set()
     foods = [item for item in walk(items) if item.food and not item.mixture]
     added = [item.name for item in foods if (_is_garnish(item) if is_last else item.name not in used)]
-    return Setting(vessel, items, title.lower(), state.text.lower(), fresh, is_last, is_repeat, tuple(added))
+    return Setting(vessel, items, title.lower(), state.text.lower(), fresh, is_last, repeats, tuple(added))
 
 
 def _is_garnish(item: Item) -> bool:
@@ -64,4 +67,7 @@ def _is_garnish(item: Item) -> bool:
 def _drawn(items: Sequence[Item]) -> list[tuple]:
     """What the eye can tell apart. Salt and cooling make no difference."""
     seen = (item for item in walk(items) if item.parts or not item.food or item.food.tint or item.grams > 50)
-    return [(item.name, item.entity.form, item.entity.doneness.replace("chilled", "")) for item in seen]
+    return [
+        (item.name, item.entity.position == "mixed", item.entity.form, item.entity.doneness.replace("chilled", ""))
+        for item in seen
+    ]

@@ -56,10 +56,12 @@ class Area:
     def places(self, count: int) -> tuple[Array, float]:
         """Centres [count, 2] for round things, in rings or rows from the back, and the radius each may have."""
         if self.squareness <= 3 and self.half_x < 1.25 * self.half_y:
-            inner = 0 if count < 6 else 1 if count < 10 else count // 3 - (count < 12)
+            inner = 0 if count < 6 else 1 if count < 10 else 3
             rings = [(count - inner, 1.0), (inner, 0.0 if inner == 1 else 0.36)]
             half_gap = np.sin(np.pi / max(count - inner, 2))
-            room = self.radius * (1 if count == 1 else min(half_gap / (1 + half_gap), 0.34 if inner else 1))
+            room = self.radius * (
+                1 if count == 1 else min(half_gap / (1 + half_gap), 1 if not inner else 0.34 if inner == 1 else 0.23)
+            )
             turns = [(1.9 + 2 * np.pi * at / members, share) for members, share in rings for at in range(members)]
             centres = np.array([(np.cos(turn) * share, np.sin(turn) * share) for turn, share in turns])
             centres *= (self.half_x - room, self.half_y - room) if count > 1 else 0

@@ -65,7 +65,7 @@ def setting_from_words(caption: str, known: Setting | None = None) -> Setting:
         items += _read_phrase(phrase, position, have)
     vessels = find_vessels(caption)
     setting = known or Setting("plate" if any(item.is_solid and item.mixture for item in items) else "bowl", ())
-    setting = replace(setting, vessel=vessels[-1].name if vessels else setting.vessel, is_repeat=False)
+    setting = replace(setting, vessel=vessels[-1].name if vessels else setting.vessel, repeats=0)
     return replace(setting, items=_nested(items) or setting.items, title=f"{setting.title} {caption}")
 
 

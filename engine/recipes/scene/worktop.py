@@ -44,3 +44,12 @@ class Worktop(Stage):
         if len(vessel.cups) > 1 or self.setting.vessel in SERVING_VESSELS:
             return vessel.floor + vessel.depth * (0.3 if grams < 60 else 0.87 if vessel.depth > 7 else 0.78)
         return vessel.floor + vessel.depth * float(np.clip(1.12 * (grams / capacity) ** 0.45, 0.06, 0.8))
+
+    def heap_area(self, grams: float) -> Area:
+        """The part of a flat vessel that so much food covers."""
+        if self.vessel.heated or self.setting.vessel == "rack":
+            return self.area
+        if self.setting.vessel in SERVING_VESSELS:
+            return self.area.scaled(float(np.clip(np.sqrt(grams / self.area.size), 0.6, 1)))
+        radius = float(np.clip(1.2 * grams ** (1 / 3) + 2, 3, self.area.radius))
+        return Area(min(1.25 * radius, self.area.half_x), radius, x=self.area.x, y=self.area.y)

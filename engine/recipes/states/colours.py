@@ -13,7 +13,7 @@ GAMMA = 2.2
 UNKNOWN = Food("", (), "other", "round", "chopped", 3, 60, "#c29a5e", "#dcbf8a", "#bd8c4c", 0.3, 0.6, False)
 """Stands in for a food that the lexicon lacks."""
 
-HUE_EXPONENT, LIGHTNESS_EXPONENT = 0.3, -0.4
+HUE_EXPONENT, LIGHTNESS_EXPONENT = 0.05, -0.4
 """Of the power means that mix colours. Set by eye, so that an egg leaves a dough pale but cocoa darkens it."""
 BLEEDING = 0.12
 """The share of a cooked piece's colour that runs into the liquid around it."""

@@ -1,0 +1,94 @@
+"""A mixture put down in one place, and the lumpy mixtures: crumbs, scrambled eggs and minced meat."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.recipes.scene import masses, materials
+from engine.recipes.scene.blends import Blend
+from engine.recipes.scene.coats import Coat
+from engine.recipes.scene.pieces import batch, copies, coverage, is_large, scatter
+from engine.recipes.scene.render.mesh import Mesh, blend
+from engine.recipes.scene.render.noise import Array, noise, ramp
+from engine.recipes.scene.solids import ball
+from engine.recipes.scene.stage import Area
+from engine.recipes.scene.worktop import Worktop
+
+POOLS = 0.2
+"""The share of a mixture's weight that must be liquid for it to show between the pieces."""
+
+
+def spoonful(top: Worktop, mass: Blend, area: Area, height: float) -> None:
+    """A heap of any mixture, on whatever is there."""
+    if mass.consistency == "crumbs":
+        crumbs(top, mass, area)
+        return
+    wet = mass.mass / (mass.mass + mass.solids + 1e-6)
+    foods = [food.cut("sliced") if is_large(food) else food for food in mass.pieces]
+    if not foods:
+        masses.mound(top, mass, area, min(height, 0.4) if mass.consistency in masses.RUNNY else height)
+        return
+    if wet > POOLS:
+        masses.mound(top, mass, area, height)
+    elif height > 0.8:
+        masses.mound(top, filler(mass), area.scaled(0.75), 0.6 * height)
+    coat = Coat.clinging(mass, mass.solids) if mass.melted else None
+    cover = min(2.6 * (1 - wet) ** 1.3, 4 * sum(coverage(food, area) for food in foods))
+    scatter(top, foods, area, cover, coat, 0.45, min(1, 0.55 + area.radius / 12), least=cover)
+
+
+def filler(mass: Blend) -> Blend:
+    """A plain mass in the colour of the main pieces. It stands in for those at the bottom of a heap."""
+    colour = max(mass.pieces, key=lambda food: coverage(food, Area(5, 5))).flesh
+    return replace(mass, colour=0.9 * colour**1.35, consistency="crumbs", doneness="", specks=())
+
+
+def lumps(top: Worktop, mass: Blend, size: float) -> list[Mesh]:
+    """Mostly small, with a few large ones."""
+    made = []
+    for at, jitter in enumerate(top.random("lumps").random(7)):
+        radius = size * (0.35 + 0.022 * at**2 + 0.2 * jitter)
+        lump = ball(radius * np.array([1.25, 1, 0.8]), mass.colour, 8 if size > 0.4 else 4)
+        lump = lump.roughened(0.15 * size, 1.1 * size, at)
+        made.append(lump.toasted(mass.toast * (0.25 + 0.7 * ramp(lump.z, -0.3 * size, size))))
+    return made
+
+
+def crumbs(top: Worktop, mass: Blend, area: Area | None = None) -> None:
+    """Crumble, granola or scrambled eggs. Without an ``area``, they fill the vessel."""
+    grams = mass.mass + mass.solids
+    if mass.name == "scrambled eggs":
+        size, mass = 1.15, replace(mass, colour=blend(mass.colour, (0.93, 0.72, 0.22), 0.6), doneness="")
+        material = materials.CREAM.but(gloss=0.6, bump=0.16, scale=0.4)
+    else:
+        size = 0.45 if mass.grams_of("fat", "oil", "syrup") > 0.2 * mass.mass else 0.3
+        material = materials.CRUMB_COATING.but(mottle=0.07)
+        if mass.mass < mass.solids and mass.pieces:
+            tones = np.average([food.flesh for food in mass.pieces], 0, [food.item.grams for food in mass.pieces])
+            mass = replace(mass, colour=blend(tones, mass.colour, 0.3))
+    if area is None:
+        area = masses.spread(top, replace(mass, colour=mass.colour**1.1, consistency="crumbs"), grams)[0]
+    meshes = [lump.made_of(mass.seasoned(material)) for lump in lumps(top, mass, size)]
+    count = int((0.62 if size > 0.4 else 0.3) * area.size / size**2)
+    foods = [food for food in mass.pieces if food.food.group != "bread" and not is_large(food)]
+    share = min(1.2, 1.5 * mass.solids / grams) / max(len(foods), 1)
+    pieces = (batch(top, food, area, min(share, coverage(food, area))) for food in foods)
+    top.pile(copies(top, f"crumbs {area.x}", meshes, count, area, 1.2), *pieces)
+    top.tops = [area.scaled(0.9)]
+
+
+def meat_colour(mass: Blend) -> Array:
+    """Of minced meat, or whatever else there is most of, lightened by what binds it."""
+    main = max(mass.pieces, key=lambda food: (food.is_meat, food.item.grams), default=None)
+    return mass.colour if main is None else blend(main.flesh, mass.colour, min(0.5 * mass.mass / main.item.grams, 0.3))
+
+
+def meat_mixture(top: Worktop, mass: Blend) -> None:
+    bound = replace(mass, colour=meat_colour(mass), consistency="rough")
+    area, _ = masses.spread(top, bound, mass.mass + mass.solids)
+    material = masses.material_of(bound).but(mottle=0.14)
+    meshes = [lump.shaded(1 + 0.12 * noise(lump.points, 0.6)).made_of(material) for lump in lumps(top, bound, 0.6)]
+    top.pile(replace(copies(top, "mince", meshes, int(1.2 * area.size), area, 1), sink=0.55))
+    flecks = [food for food in mass.pieces if food.food.shape != "mince" and not is_large(food)]
+    scatter(top, flecks, area, 0.16, sink=0.5, scale=0.7)
+    top.tops = [area.scaled(0.9)]
