@@ -2,14 +2,52 @@
 
 from collections.abc import Callable, Sequence
 
+from engine.recipes.scene.dishes import breads, cakes, casseroles, cookies, fried, pies, sandwiches, wraps
+from engine.recipes.scene.dishes.dish import Dish
+from engine.recipes.scene.dishes.kinds import kind_of
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
 
 type Drawer = Callable[[Worktop, Item, Sequence[Item]], None]
 """Draws a dish, and then the items that have been put on it."""
 
-DRAWERS: dict[str, Drawer] = {}
+_KINDS: dict[Callable[[Worktop, Dish], None], str] = {
+    breads.dough: "dough",
+    breads.bread: "bread",
+    breads.buns: "buns",
+    breads.swirl_rolls: "swirl rolls",
+    breads.doughnuts: "doughnuts",
+    cakes.cake: "cake|layer cake|cheesecake|brownies|bars|frittata",
+    cakes.loaf: "loaf|meatloaf",
+    casseroles.casserole: "casserole|lasagna|crumble",
+    casseroles.parfait: "parfait",
+    casseroles.ice_cream: "ice cream",
+    cookies.cookies: "cookies",
+    cookies.balls: "balls",
+    cookies.scones: "scones",
+    cookies.muffins: "muffins",
+    cookies.meringues: "meringue",
+    fried.pancakes: "pancakes|waffles",
+    fried.flatbreads: "flatbread|crepes",
+    fried.omelette: "omelette",
+    fried.patties: "patties|fritters",
+    fried.meatballs: "meatballs",
+    pies.pie: "crust|tart|quiche|pie",
+    pies.pizza: "pizza",
+    sandwiches.sandwich: "sandwich|burger",
+    wraps.tacos: "tacos",
+    wraps.wraps: "wraps",
+    wraps.rolls: "rolls",
+    wraps.quesadilla: "quesadilla",
+    wraps.parcels: "dumplings|turnovers",
+    wraps.skewers: "skewers",
+}
+DRAWERS = {kind: draw for draw, kinds in _KINDS.items() for kind in kinds.split("|")}
 
 
 def drawer_of(top: Worktop, item: Item) -> Drawer | None:
-    return DRAWERS.get(item.mixture.name) if item.mixture else None
+    """None for food that has no shape of its own here, such as a batter in a bowl."""
+    kind = kind_of(top, item)
+    if kind is None:
+        return None
+    return lambda top, item, later: DRAWERS[kind](top, Dish.of(top, kind, item, later))

@@ -1,0 +1,187 @@
+"""What goes into and onto one baked thing: chips and fruit, frosting, glaze, sugar and sprinkles."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.recipes.scene import masses, materials, toppings
+from engine.recipes.scene.blends import Blend
+from engine.recipes.scene.dishes.dish import in_group, is_bread
+from engine.recipes.scene.dishes.shaping import normals, seed_of, swollen
+from engine.recipes.scene.filling import crumbs, spoonful
+from engine.recipes.scene.pieces import batch, is_large, samples
+from engine.recipes.scene.portion import TOAST, Portion
+from engine.recipes.scene.render.mesh import Mesh, grid, join, rotation
+from engine.recipes.scene.render.noise import Array, noise, ramp
+from engine.recipes.scene.stage import Area
+from engine.recipes.scene.worktop import Worktop
+from engine.recipes.states.items import Item
+
+FROSTING = materials.CREAM.but(gloss=0.55)
+GLAZE = materials.CREAM.but(gloss=0.85, bump=0.02)
+
+
+def use_of(item: Item) -> str:
+    """How a topping lies: as a wash, powder, crumbs, pieces, cheese, frosting or glaze."""
+    name = item.mixture.name if item.mixture else ""
+    if is_bread(item) and item.entity.form != "crumbled":
+        return "wash"
+    if name == "dough" or "crumb" in item.name or name == "crumbs":
+        return "crumbs"
+    if in_group(item, "cheese") and item.food and item.food.shape != "paste" and "cream" not in item.name:
+        return "cheese"
+    mass = Blend.of([item])
+    if mass.consistency == "powder" or (mass.specks and not mass.melted and not mass.pieces):
+        return "powder"
+    is_fat = mass.grams_of("fat", "oil", "egg") > 0.7 * item.grams and "nut" not in item.name and name != "frosting"
+    if name != "meringue" and (is_fat or name == "egg mixture" or mass.murk < 0.15 or item.name.endswith("milk")):
+        return "pieces" if mass.solids > 0.3 * item.grams else "wash"
+    if mass.solids > 0.5 * mass.mass or (item.is_solid and item.mixture):
+        return "pieces"
+    is_icing = name == "frosting" and mass.grams_of("fat", "cheese") < 0.08 * mass.mass and "icing" in item.name
+    return "glaze" if mass.consistency in masses.RUNNY or is_icing or name == "glaze" else "frosting"
+
+
+def small_pieces(food: Portion) -> Portion:
+    """Cut as it would be to go into a dough or a filling."""
+    is_big = food.size > 3.5 and food.form in ("", "halved", "peeled", "flattened", "wedges")
+    return food.cut("chopped") if is_big or is_large(food) else food
+
+
+def studs(top: Worktop, body: Mesh, foods: Sequence[Portion], grams: float, scale: float = 1.0) -> list[Mesh]:
+    """Pieces half sunk in a dough that weighs ``grams``, evenly spread over all that can be seen of it."""
+    a, b, c = body.points[body.faces.T]
+    facing, made = normals(body), []
+    sizes = np.linalg.norm(np.cross(b - a, c - a), axis=1) / 2 * (facing[body.faces[:, 0], 2] > 0.05)
+    for food in map(small_pieces, foods):
+        random = top.random("studs", food.item.name)
+        pieces = samples(replace(food, toast=0.3 * food.toast), None, 4)
+        span = float(np.ptp(pieces[0].x))
+        is_chunky = food.food.group in ("sweet", "nut", "fruit") and food.form != "grated" and span > 0.6
+        width = scale * float(np.clip(span, 1.15, 1.4) if is_chunky else min(span, 0.9))
+        cover = float(np.clip(0.8 * food.item.grams / grams, 0.07 if is_chunky else 0.01, 0.22))
+        count = int(np.clip(cover * sizes.sum() / (0.6 * width**2), 2, 20_000 // len(pieces[0].points) + 2))
+        spots = _spread_out(body.points, body.faces[random.choice(len(sizes), 4 * count, p=sizes / sizes.sum()), 0])
+        placed = []
+        for number, at in enumerate(spots[:count]):
+            piece, (x, y, z) = pieces[number % 4], facing[at]
+            piece = piece.moved(*-piece.points.mean(0)).scaled(width / span * random.uniform(0.75, 1.15))
+            piece = piece.turned(random.uniform(0, 6), *random.normal(0, 0.3, 2)).scaled(1, 1, 0.6)
+            upright = rotation(np.arctan2(y, x), np.arccos(np.clip(z, -1, 1)))
+            placed.append(piece.at(piece.points @ upright.T + body.points[at] + 0.02 * facing[at]))
+        made.append(join(placed))
+    return made
+
+
+def _spread_out(points: Array, choices: np.ndarray) -> list[int]:
+    """A quarter of the chosen points, each as far as can be from those before it."""
+    taken, gaps = [0], np.full(len(choices), np.inf)
+    for _ in range(len(choices) // 4 - 1):
+        gaps = np.minimum(gaps, np.linalg.norm(points[choices] - points[choices[taken[-1]]], axis=1))
+        taken.append(int(gaps.argmax()))
+    return choices[taken].tolist()
+
+
+def iced(body: Mesh, colour: Array, covered: Array, thickness: ArrayLike = 0.14) -> Mesh:
+    """A skin over the part of a body where ``covered``, a distance in centimetres, is above 0."""
+    skin = swollen(body, (np.asarray(thickness) + 0.06) * ramp(covered, -0.12, 0.25) - 0.06)
+    return replace(skin, toast=0 * skin.toast).painted(colour).where(covered > -0.6).made_of(GLAZE)
+
+
+def drips(body: Mesh, length: float, seed: float) -> Array:
+    """How far a glaze has run down at each vertex, in rounded tongues."""
+    around = np.stack([np.cos(body.angle), np.sin(body.angle), 0 * body.z], -1) * body.radius.max()
+    return length * np.sqrt(np.maximum(noise(around, 1.5, seed), 0) + 0.02) * (0.8 + 0.25 * noise(around, 5, seed))
+
+
+def piped(radius: float, height: float, colour: Array, turns: float = 2.7) -> Mesh:
+    """A spiral from a star nozzle."""
+    along = np.linspace(0, 1, int(30 + 26 * radius * turns / 2))[:, None]
+    around = np.linspace(0, 2 * np.pi, 42 if radius > 2 else 28, endpoint=False)
+    girth = 0.4 * radius * np.sqrt(ramp(along, -0.005, 0.05) * ramp(along, 1.002, 0.88)) * (1 - 0.2 * along)
+    girth = girth * (1 + 0.14 * np.cos(7 * around + 9 * along))
+    out = 0.64 * radius * (1 - along**1.5) + girth * np.cos(around)
+    z = 0.15 * radius + (height - 0.3 * radius) * along**1.5 + girth * np.sin(around)
+    turn = 2 * np.pi * turns * along + 1.5
+    return grid(np.stack([out * np.cos(turn), out * np.sin(turn), z], -1), colour, closed=True).made_of(FROSTING)
+
+
+def swooshes(mesh: Mesh, seed: float, size: float = 1.0) -> Array:
+    """The marks of a palette knife, as a height at each vertex."""
+    flat = mesh.points * (1, 1, 0) / size
+    bent = flat + 1.5 * np.stack([noise(flat, 7, seed), noise(flat, 7, seed + 1), 0 * mesh.z], -1)
+    strokes = noise(bent, (11, 4.2, 4), seed + 2)
+    return size * (0.3 * (1 - np.sqrt(strokes**2 + 0.015)) + 0.012 * noise(bent, (9, 0.6, 1), seed))
+
+
+def dust(top: Worktop, item: Item) -> None:
+    """Powder settles on all that faces up."""
+    mass = Blend.of([item])
+    colour = mass.colour if mass.melted else mass.specks[0].skin
+    is_fine = any(word in item.name for word in ("powder", "icing", "confection", "cocoa", "flour"))
+    for at, mesh in enumerate(top.meshes):
+        if mass.melted:
+            settled = ramp(normals(mesh)[:, 2], 0.3, 0.95) * ramp(noise(mesh.points, 3, 1, 3), -2.2, 1.6)
+            settled *= 0.7 if is_fine else 0.15
+            mesh = replace(mesh, toast=mesh.toast * (1 - settled)).painted(colour, settled)
+        if mesh.material.gloss < 0.7:
+            mesh = mesh.made_of(mesh.material.speckled(colour, 0.68 if is_fine else 0.5, 0.11))
+        top.meshes[at] = mesh
+
+
+def sprinkle(top: Worktop, item: Item, area: Area, most: float = 0.3) -> None:
+    mass = Blend.of([item])
+    for food in mass.pieces:
+        food = food.cut("sliced") if is_large(food) else food
+        is_garnish = food.food.group in ("herb", "seed", "spice") or food.size < 0.6 or food.form == "grated"
+        cover = 0.09 if is_garnish else most if item.grams > 110 or area.radius < 4 else min(most, 0.2)
+        scale = min(1.0, 0.55 + area.radius / 9)
+        top.pile(replace(batch(top, food, area, cover / len(mass.pieces), None, scale), sink=0.25))
+
+
+def decorate(top: Worktop, body: Mesh, items: Sequence[Item], area: Area, frosting: str = "spread") -> None:
+    """Put toppings on a body that stands alone on a bench. ``frosting`` is spread, piped, a dollop or a dip."""
+    seed, seen = seed_of(top), set()
+    for item in items:
+        use, mass = use_of(item), Blend.of([item])
+        if item.name in seen or use == "wash":
+            continue
+        seen.add(item.name)
+        if use == "powder":
+            dust(top, item)
+        elif use == "crumbs":
+            crumbs(top, replace(mass, consistency="crumbs"), area)
+        elif use == "cheese":
+            toppings.put_on(top, [item.but(grams=min(item.grams, 0.25 * area.size))], [area])
+        elif use == "pieces" and mass.mass > 0.2 * mass.solids:
+            spoonful(top, mass, area.scaled(0.85), 0.6)
+        elif use == "pieces":
+            sprinkle(top, item, area, 0.5 if item.grams > 140 else 0.3)
+        elif use == "frosting" and frosting == "piped":
+            top.put(piped(1.2 * area.radius, 1.15 * area.radius, mass.colour).moved(z=top.level(area) - 0.1))
+            area, frosting = area.scaled(0.62), "dollop"
+        elif use == "frosting" and frosting == "dollop":
+            radius = min(0.7 * area.radius, 2.8)
+            swirl = piped(radius, radius, mass.colour, 1.9)
+            top.put(swirl.moved(area.x, area.y, top.level(area.scaled(0.3))))
+        elif use == "glaze" and (frosting == "dollop" or item.grams < 110) and item.entity.position != "coating":
+            masses.drizzle(top, mass, area.scaled(1.1), 0.1 + 0.012 * area.radius)
+        else:
+            top.put(_covering(body, mass.colour, item, use, frosting == "dip", seed))
+            frosting = "dollop"
+
+
+def _covering(body: Mesh, colour: Array, item: Item, use: str, is_dipped: bool, seed: float) -> Mesh:
+    height = float(body.z.max())
+    if use == "glaze" or is_dipped:
+        shoulder = float(np.quantile(body.z[normals(body)[:, 2] > 0.55], 0.04))
+        return iced(body, colour, body.z - shoulder + drips(body, 0.26 * height, seed))
+    size = min(1.0, float(body.radius.max()) / 7)
+    covered = 2.2 * (normals(body)[:, 2] - 0.62 + 0.06 * noise(body.points, 2, seed))
+    covered = np.minimum(covered, body.z - 0.4 * height)
+    marks = swooshes(body, seed, size)
+    layer = iced(body, colour, covered, 0.12).made_of(FROSTING)
+    layer = layer.moved(z=ramp(covered, 0, 0.7) * np.maximum(0.55 * size + marks, 0))
+    return layer.toasted(TOAST.get(item.entity.doneness, 0) * ramp(marks, 0, 0.3))

@@ -1,0 +1,184 @@
+"""Dishes from the frying pan and the griddle: pancakes, flatbreads, waffles, omelettes, patties and meatballs."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from engine.recipes.scene import masses, materials, toppings
+from engine.recipes.scene.blends import Blend
+from engine.recipes.scene.dishes.dish import Dish, in_group
+from engine.recipes.scene.dishes.finishes import decorate, drips, iced, sprinkle, studs, use_of
+from engine.recipes.scene.dishes.shaping import Thing, bench, floor_of, frame, seed_of, serve, set_out, stand, uneven
+from engine.recipes.scene.filling import meat_colour
+from engine.recipes.scene.pieces import Coat
+from engine.recipes.scene.render.mesh import Mesh, blend, rgb
+from engine.recipes.scene.render.noise import Array, noise, ramp
+from engine.recipes.scene.solids import ball, box, puck
+from engine.recipes.scene.stage import Area
+from engine.recipes.scene.worktop import Worktop
+
+SYRUP = materials.LIQUID.but(gloss=0.92)
+
+
+def is_plated(top: Worktop) -> bool:
+    return top.setting.vessel in ("plate", "platter", "serving bowl", "cutting board")
+
+
+def _pancake(top: Worktop, dish: Dish) -> Mesh:
+    seed = seed_of(top)
+    body = puck(6.4, 1.15, dish.colour, 0.55, 0.15, 44, 130)
+    face = ramp(body.radius + 0.15 * noise(body.points, 1.5, seed, 2), 6.25, 5.5)
+    browning = 0.1 + face * (0.62 + 0.08 * noise(body.points, 2, seed, 3) + 0.05 * np.cos(3 * body.radius))
+    body = uneven(body, 0.02, 5, seed).moved(z=0.06 * noise(body.points * (1, 1, 0), 5, seed))
+    return body.toasted(dish.crust_toast * browning).made_of(materials.CRUST.but(gloss=0.25, bump=0.06, pores=0.2))
+
+
+def _waffle(top: Worktop, dish: Dish) -> Mesh:
+    body = masses.patch(Area(6.6, 6.6), dish.colour, 0.09)
+    wells = ramp(np.minimum(np.abs(np.sin(1.75 * body.x)), np.abs(np.sin(1.75 * body.y))), 0.3, 0.7)
+    wells *= ramp(body.radius, 6.1, 5.8)
+    body = body.moved(z=1.5 * np.sqrt(ramp(body.radius, 6.62, 6.2)) - 0.75 * wells).grained()
+    browning = 0.52 - 0.2 * wells + 0.09 * noise(body.points, 4, seed_of(top), 2)
+    return body.toasted(dish.crust_toast * browning).made_of(materials.CRUST)
+
+
+def flatbread(top: Worktop, colour: Array, toast: float, radius: float = 8.5, thickness: float = 0.3) -> Mesh:
+    """With the blisters that a hot pan raises."""
+    seed = seed_of(top)
+    body = puck(radius, thickness, colour, thickness / 2, 0, 56, 150)
+    blisters = ramp(noise(body.points * (1, 1, 0), 0.9 + 2 * thickness, seed, 2), 0.4, 2.2)
+    body = body.moved(z=blisters * thickness * 0.8 * toast + 0.06 * noise(body.points * (1, 1, 0), 5, seed))
+    body = uneven(body, 0.04 * thickness + 0.008, 6, seed).toasted(toast * (0.08 + 1.15 * blisters**1.5))
+    return body.made_of(materials.CRUST.but(gloss=0.25, bump=0.07))
+
+
+def _stack(top: Worktop, dish: Dish, make: Callable[[Worktop], Mesh], count: int, step: float, slip: float) -> None:
+    place, (area, level), random = bench(top), floor_of(top), top.random("stack")
+    for number in range(count):
+        body = (
+            make(bench(top, number))
+            .turned(number * 0.5)
+            .moved(*random.normal(0, slip, 2) * (number < count - 1), number * step)
+        )
+        place.put(body)
+    place.put(*studs(place, body, dish.mix_ins, dish.base.grams))
+    radius = float(body.radius.max())
+    for item in dish.toppings:
+        mass, use = Blend.of([item]), use_of(item)
+        if in_group(item, "fat") and dish.kind != "flatbread":
+            pat = box((1.3, 1.2, 0.35), rgb("f7e294"), 0.2).made_of(materials.WAX.but(gloss=0.7))
+            place.put(pat.turned(0.5).moved(z=place.level(Area(1, 1)) + 0.35))
+        elif in_group(item, "syrup") and dish.kind != "flatbread":
+            _syrup(place, blend(mass.colour, rgb("a85a14"), 0.5 * (mass.murk < 3)), radius, count * step)
+        elif use == "wash":
+            sprinkle(place, item, Area(0.8 * radius, 0.8 * radius))
+        else:
+            decorate(place, body, [item], Area(0.68 * radius, 0.68 * radius), "dollop")
+    stand(top, place.meshes, area.x, area.y, level, (0.74 if step > 1 else 0.92) * area.radius / radius)
+    frame(top, 30 if count * step > 4 else 46, 0.85)
+
+
+def _syrup(top: Worktop, colour: Array, radius: float, height: float) -> None:
+    """A pool on top, which runs down the stack to a puddle."""
+    skin = puck(radius - 0.12, height + 0.12, colour, 0.6, 0.15, 56, 220)
+    run = drips(skin, 1.2 * height, 3)
+    on_top = np.minimum(0.62 * radius + 1.4 * run + 0.4 * noise(skin.points, 4) - skin.radius, 1)
+    covered = np.minimum(on_top, skin.z - height + 0.9 * run + 0.1)
+    top.put(iced(skin, colour, covered, 0.08).where(covered > -0.1).made_of(SYRUP))
+    puddle = uneven(puck(radius + 0.5, 0.14, colour, 0.07, 0, 24, 120), 0.07, 6, 2)
+    top.meshes.append(puddle.moved(0.4, -0.5, 0.03).made_of(SYRUP))
+
+
+def pancakes(top: Worktop, dish: Dish) -> None:
+    make = _waffle if dish.kind == "waffles" else _pancake
+    if is_plated(top):
+        _stack(
+            top, dish, lambda place: make(place, dish), *((3, 1.45, 0.7) if dish.kind == "waffles" else (5, 1.1, 0.25))
+        )
+        return
+
+    def one(place: Worktop) -> Thing:
+        body = make(place, dish)
+        place.put(body, *studs(place, body, dish.mix_ins, dish.base.grams, 1.3))
+        decorate(place, body, dish.toppings, Area(4.5, 4.5), "dollop")
+        return place.meshes
+
+    set_out(top, one, 1 if top.setting.vessel == "waffle iron" else 3 if not top.vessel.longer else 6, 6.5)
+
+
+def flatbreads(top: Worktop, dish: Dish) -> None:
+    """And crepes."""
+    thickness = 0.6 if dish.called("naan|pita|pitta|flat ?bread") else 0.22
+
+    def make(place: Worktop) -> Mesh:
+        body = flatbread(place, dish.colour, dish.crust_toast, 8.5, thickness)
+        body = body.toasted(0.2 * dish.crust_toast * (dish.kind == "crepes"))
+        return body.scaled(1, 0.78, 1) if dish.called("naan") else body
+
+    is_stack = is_plated(top) and dish.is_cooked
+    _stack(top, dish, make, 4 if is_stack else 1, thickness + 0.28, 0.9)
+
+
+def omelette(top: Worktop, dish: Dish) -> None:
+    area, level = floor_of(top)
+    place, seed = bench(top), seed_of(top)
+    colour = blend(dish.colour, rgb("f5cf58"), 0.6)
+    for lift, radius in ((0.0, 9.0), (0.55, 8.5)):
+        half = puck(radius, 0.5, colour, 0.25, 1.7 * bool(lift), 48, 160)
+        half = half.at(
+            np.column_stack([half.x, np.minimum(half.y, 0.9 * np.tanh(half.y)), half.z * ramp(half.y, 3, -1.5)])
+        )
+        half = uneven(half, 0.02, 3, seed + lift).moved(0, 3.5, lift)
+        half = half.toasted(0.5 * ramp(noise(half.points, 2.4, seed, 4), -0.3, 2)).made_of(
+            materials.CREAM.but(bump=0.14)
+        )
+        place.put(half, *studs(place, half, dish.mix_ins, dish.base.grams))
+        if not lift:
+            for item in dish.layers:
+                sprinkle(place, item, Area(6.5, 2, y=-3.2), 0.8)
+    decorate(place, half, dish.later, Area(5.5, 2.6, y=0.3), "dollop")
+    stand(top, place.meshes, area.x, area.y, level, area.radius / 9.6, 0.3)
+    frame(top, 46)
+
+
+def minced(top: Worktop, dish: Dish, body: Mesh, scale: float = 0.6) -> Thing:
+    """Give a shape the look of minced meat or grated vegetables, raw or fried."""
+    seed = seed_of(top)
+    has_meat = any(food.is_meat for food in dish.mix_ins) and dish.kind != "fritters"
+    colour = meat_colour(dish.body) if has_meat else blend(dish.colour, rgb("e6c27a"), 0.5 * dish.toast)
+    grain = noise(body.points, 0.7, seed, 2)
+    body = body.painted(colour).roughened(0.09, 2.2, seed).roughened(0.04 if has_meat else 0.07, 0.7, seed, 1)
+    seared = ramp(
+        noise(body.points, 2, seed, 2) + 0.6 * grain + 2 * ramp(body.z, 0.5 * body.z.max(), body.z.max()), -0.8, 3.2
+    )
+    body = body.shaded(1 + 0.07 * grain).toasted(dish.toast * (0.18 + 0.72 * seared))
+    body = body.made_of(
+        dish.body.seasoned(materials.COOKED_MEAT if dish.is_cooked else materials.RAW_MEAT.but(bump=0.2, gloss=0.55))
+    )
+    coats = [item for item in dish.coats if use_of(item) != "wash"]
+    if coats:
+        body = Coat.of(Blend.of(coats), 0.3 * dish.base.grams).on(body, dish.is_cooked)
+    flecks = [food for food in dish.mix_ins if not food.is_meat and food.food.group not in ("bread", "cheese")]
+    return [body, *studs(top, body, flecks, (3 if has_meat else 1) * dish.base.grams, scale)]
+
+
+def patty(top: Worktop, dish: Dish, radius: float = 4.2) -> Thing:
+    is_fritter = dish.kind == "fritters"
+    body = puck(radius, 1.1 if is_fritter else 1.7, dish.colour, 0.7, 0.3, 40, 120)
+    return minced(top, dish, uneven(body, 0.06 if is_fritter else 0.02, 1.8, seed_of(top)), 1.0 if is_fritter else 0.6)
+
+
+def patties(top: Worktop, dish: Dish) -> None:
+    count = dish.count(6 if top.vessel.longer or (dish.kind == "fritters" and top.is_served) else 4)
+    serve(top, lambda place: patty(place, dish), count, 4.4)
+    _sauce_and_garnish(top, dish)
+
+
+def meatballs(top: Worktop, dish: Dish) -> None:
+    round_one = ball((2.3, 2.3, 2.15), dish.colour, 30).moved(z=1.7)
+    serve(top, lambda place: minced(place, dish, round_one), dish.count(12), 2.4 if top.is_served else 2.75, 0)
+    _sauce_and_garnish(top, dish)
+
+
+def _sauce_and_garnish(top: Worktop, dish: Dish) -> None:
+    toppings.put_on(top, [item for item in (*dish.layers, *dish.later) if item.entity.position != "inside"])

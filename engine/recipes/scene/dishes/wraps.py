@@ -1,0 +1,298 @@
+"""Fillings in a wrapper or on a stick: tacos, wraps, rolls, quesadillas, dumplings, turnovers and skewers."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine.recipes.scene import masses, materials, toppings
+from engine.recipes.scene.blends import Blend
+from engine.recipes.scene.dishes.dish import Dish, in_group, is_bread, made_of
+from engine.recipes.scene.dishes.finishes import small_pieces, use_of
+from engine.recipes.scene.dishes.fried import flatbread
+from engine.recipes.scene.dishes.sandwiches import _stack
+from engine.recipes.scene.dishes.shaping import Thing, bench, floor_of, frame, in_row, seed_of, set_out, stand, swollen
+from engine.recipes.scene.dishes.slicing import Layer, Whole, filling_colour, outline_of, wedge
+from engine.recipes.scene.pieces import Coat, batch, samples
+from engine.recipes.scene.render.mesh import rgb
+from engine.recipes.scene.render.noise import noise, ramp
+from engine.recipes.scene.solids import ball, lathe, puck, resampled, rod, smoothed
+from engine.recipes.scene.stage import Area
+from engine.recipes.scene.worktop import Worktop
+from engine.recipes.states.items import Item
+
+CORN = rgb("edc873")
+
+
+def _seen(items: Sequence[Item]) -> list[Item]:
+    return [item for item in items if use_of(item) not in ("wash", "powder") and not is_bread(item)]
+
+
+def _mass_of(item: Item) -> Blend:
+    return made_of(item) if item.mixture and item.is_solid else Blend.of([item])
+
+
+def _heap(top: Worktop, items: Sequence[Item], area: Area, height: float, scale: float = 0.8) -> None:
+    """The heaviest filling in a ridge, with the others strewn over it so that each still shows."""
+    if not items:
+        return
+    main = max(items, key=lambda item: item.grams)
+    for item in (main, *(each for each in items if each is not main)):
+        mass = _mass_of(item)
+        if item is main:
+            masses.mound(
+                top,
+                replace(mass, colour=filling_colour(mass), consistency="rough", doneness=""),
+                area.scaled(0.92),
+                height,
+            )
+        foods = [small_pieces(food) for food in mass.pieces if not is_bread(food.item)]
+        coat = Coat.clinging(mass, mass.solids) if mass.melted else None
+        if foods and (item is main or mass.solids > 0.3 * mass.mass):
+            cover = 1.7 if item is main else 0.08 if in_group(item, "herb") else 0.32
+            where = area if item is main else replace(area, half_y=0.85 * area.half_y)
+            top.pile(
+                *(
+                    batch(top, food, where, cover * (food.item.grams / mass.solids) ** 0.7, coat, scale)
+                    for food in foods
+                )
+            )
+        elif mass.melted and item is not main:
+            masses.drizzle(top, mass, area.scaled(0.85), 0.2)
+
+
+def _taco(top: Worktop, dish: Dish) -> Thing:
+    is_corn = not dish.bread or ("flour" not in dish.bread.name and dish.bread.name != "tortillas")
+    disc = flatbread(top, CORN if is_corn else dish.bread_colour, 0.55 + 0.25 * dish.toast, 7.0, 0.2).toasted(
+        0.2 * dish.toast
+    )
+    across = np.linspace(-8, 8, 161)
+    slope = 1.2 * np.tanh(across / 2.3)
+    y, z = np.cumsum(np.cos(slope)) * 0.1, np.cumsum(np.sin(slope)) * 0.1
+    tilt = np.interp(disc.y, across, slope)
+    shell = disc.at(
+        np.column_stack(
+            [
+                disc.x,
+                np.interp(disc.y, across, y - y[80]) - disc.z * np.sin(tilt),
+                np.interp(disc.y, across, z - z[80]) + disc.z * np.cos(tilt),
+            ]
+        )
+    )
+    _heap(top, _seen([*dish.fillings, *dish.later]), Area(6.3, 2.7, 2.4), 0.9)
+    raised = [mesh.moved(z=2.5 * np.sqrt(ramp(np.abs(mesh.x), 7.4, 1.5)) + 0.2) for mesh in top.meshes]
+    return [shell, *raised]
+
+
+def tacos(top: Worktop, dish: Dish) -> None:
+    count = dish.count(4 if top.vessel.longer else 3, 4)
+    in_row(
+        top, [_taco(bench(top, number), dish) for number in range(count)], 1.05 + 0.25 * bool(top.vessel.longer), 0.84
+    )
+    frame(top, 44, 0.75)
+
+
+def _rolled_up(top: Worktop, dish: Dish, length: float, radius: float, is_open: bool, toast: float) -> Thing:
+    """Along x. With ``is_open``, the end at +x is cut to show the filling."""
+    seed, is_sushi = seed_of(top), dish.called("sushi|maki|kimbap|gimbap")
+    colour = (
+        rgb("1f2a1c")
+        if is_sushi
+        else rgb("7da04c")
+        if dish.called("cabbage|lettuce|grape lea|dolma")
+        else dish.bread_colour
+    )
+    end = [(0.0, length)] * (not is_open) + [(radius, length)]
+    corners = [*end, (radius, length - radius), (radius, radius), (radius, 0), (0, 0)]
+    body = lathe(resampled(smoothed(corners, 3), 80), colour, 64)
+    flap = (body.angle - 2.4 - 0.1 * body.z + 0.1 * noise(body.points, 4, seed)) % (2 * np.pi) / (2 * np.pi)
+    grow = 1 + 0.08 * flap + 0.015 * noise(body.points, (2, 2, 6), seed, 2)
+    body = body.scaled(grow, grow, 1).shaded(1 - 0.3 * ramp(flap, 0.05, 0))
+    spots = ramp(noise(body.points, 1.3, seed, 2), 0.5, 2.2)
+    thing = [
+        body.toasted(toast * (0.4 + 0.5 * spots) + 0.55 * spots * (dish.kind == "wraps")).made_of(
+            materials.CRUST.but(gloss=0.25 + 0.25 * toast)
+        )
+    ]
+    fillings = _seen(dish.fillings)
+    if is_open:
+        inner = Area(radius * 1.02, radius * 1.02)
+        mass = Blend.of(fillings) if fillings else dish.body
+        top.put(
+            puck(radius, 0.2, rgb("f6f2e6") if is_sushi else filling_colour(mass)).made_of(
+                materials.CRUMB_COATING if is_sushi else materials.SAUCE
+            )
+        )
+        foods = [small_pieces(food) for food in mass.pieces if not (is_sushi and food.food.group in ("grain", "leafy"))]
+        foods = sorted(foods, key=lambda food: -food.item.grams)[:5]
+        if foods:
+            top.pile(
+                *(
+                    batch(top, food, inner.scaled(0.55 if is_sushi else 1), 2.0 / len(foods), None, 0.6)
+                    for food in foods
+                )
+            )
+        for mesh in top.meshes:
+            within = np.minimum(1, 0.98 * radius / (mesh.radius + 1e-6))
+            thing.append(mesh.scaled(within, within, 0.55).moved(z=length - 0.35))
+    return [
+        mesh.moved(z=-length / 2).turned(pitch=np.pi / 2).scaled(1, 1, 0.9).moved(z=0.88 * radius) for mesh in thing
+    ]
+
+
+def wraps(top: Worktop, dish: Dish) -> None:
+    area, level = floor_of(top)
+    if not (top.is_served or dish.form or dish.is_cooked):  # Not yet rolled up.
+        place = bench(top)
+        place.put(flatbread(place, dish.bread_colour, 0.6, 10, 0.2))
+        _heap(place, _seen([*dish.fillings, *dish.later]), Area(7, 3.8), 1.0, 1.0)
+        stand(top, place.meshes, area.x, area.y, level, area.radius / 10.2, 0.3)
+    elif top.vessel.is_flat and (top.is_served or dish.is_cut):
+        dish, scale = replace(dish, layers=(*dish.layers, *dish.later)), area.radius / 10
+        for number, (x, y, z, yaw, pitch) in enumerate([(-2.9, 0.6, 0.9, -1.75, -0.26), (3.6, 0.9, 0.9, -1.2, -0.26)]):
+            half = [
+                mesh.turned(pitch=pitch)
+                for mesh in _rolled_up(bench(top, number), dish, 10.5, 3.2, True, 0.5 * dish.toast)
+            ]
+            stand(top, half, area.x + x * scale, area.y + y * scale, level + z * scale, scale, yaw)
+        frame(top, 32, 0.7)
+    else:
+        in_row(
+            top, [_rolled_up(bench(top, number), dish, 15, 2.9, False, 0.6 * dish.toast) for number in range(3)], 1.2
+        )
+        toppings.put_on(top, dish.later)
+
+
+def rolls(top: Worktop, dish: Dish) -> None:
+    if dish.called("sushi|maki|kimbap|gimbap|pinwheel") and (dish.is_cut or top.is_served):
+        set_out(
+            top,
+            lambda place: [
+                mesh.moved(z=-2).turned(pitch=-np.pi / 2).moved(z=1.3)
+                for mesh in _rolled_up(place, dish, 2.6, 2.3, True, 0)
+            ],
+            8,
+            2.5,
+        )
+        frame(top, 44)
+        return
+    is_fried = dish.base.entity.doneness != "cooked" and not dish.called("summer|fresh|cabbage")
+    things = [
+        _rolled_up(
+            bench(top, number),
+            dish,
+            15,
+            1.8,
+            not dish.called("spring|egg roll|lumpia") or number == 1,
+            dish.toast * is_fried,
+        )
+        for number in range(3)
+    ]
+    count = 7 if top.vessel.longer else 4
+    if not top.vessel.is_flat:
+        top.support(masses.patch(top.area, CORN).moved(z=top.vessel.floor + 0.2 * top.vessel.depth))
+    in_row(
+        top, [things[number % 3] for number in range(count)], -np.pi / 2 + 0.45 * (top.area.squareness < 3), 1.0, 1.4
+    )
+    area = top.tops[0]
+    top.tops = [
+        replace(area, half_x=1.25 * area.half_x, half_y=0.8 * area.half_y) if area.squareness > 3 else area.scaled(0.8)
+    ]
+    outside = (
+        [item for item in dish.layers if item.entity.position == "top" and item is not dish.fillings[0]]
+        if any(item.entity.position == "inside" for item in dish.layers)
+        else []
+    )
+    toppings.put_on(top, [*outside, *dish.later])
+    frame(top, 42)
+
+
+def quesadilla(top: Worktop, dish: Dish) -> None:
+    (floor, level), area = floor_of(top), Area(9, 9)
+    meshes, layers = _stack(top, _seen(dish.fillings)[:3], area.scaled(0.93), 0.25)
+    height, skin = 0.3 + sum(layer.height for layer in layers), Layer(dish.bread_colour, 0.25)
+    lid = flatbread(top, dish.bread_colour, dish.toast, 9, 0.25).toasted(0.25 * dish.toast)
+    thing = [lid, *meshes, lid.moved(z=height + 0.3)]
+    whole = Whole(thing, area, [skin, *layers, skin], outline_of(thing[-1:]))
+    if top.is_served or dish.is_cut:
+        turns = np.arange(5) * 1.257 - 0.95
+        thing = [
+            mesh.moved(1.5 * np.cos(turn), 1.5 * np.sin(turn))
+            for turn in turns
+            for mesh in whole.piece(wedge(turn, 1.1))
+        ]
+    stand(top, [mesh.scaled(1, 1, min(1, 1.6 / height)) for mesh in thing], floor.x, floor.y, level, floor.radius / 10)
+    top.tops = [floor.scaled(0.5)]
+    toppings.put_on(top, dish.later)
+    frame(top, 40)
+
+
+def _parcel(top: Worktop, dish: Dish, toast: float) -> Thing:
+    seed, colour = seed_of(top), dish.bread_colour
+    if dish.kind == "dumplings" and not dish.fillings:
+        body = ball((3, 3, 2.2), dish.colour, 26).roughened(0.2, 2.5, seed, 3).moved(z=1)
+    elif dish.called("momo|bao|xiao|manti|mantu|khinkali|wonton|soup dumpling"):
+        body = lathe(resampled(smoothed([(0, 3.3), (0.6, 3.8), (0.7, 2.9), (3.3, 2), (3.3, 0)], 3), 40), colour, 130)
+        body = swollen(body, 0.3 * (np.abs(np.sin(6 * body.angle + 0.9 * body.z)) - 0.6) * ramp(body.z, 1, 2.4))
+    else:
+        is_square, is_triangle = dish.called("ravioli"), dish.called("samosa|turnover|spanak")
+        body = masses.patch(Area(3.2, 3.2, 12) if is_square else Area(4, 4), colour, 0.1)
+        if is_square:
+            inside = 3.2 - np.maximum(np.abs(body.x), np.abs(body.y))
+            height = 1.4 * np.sqrt(ramp(body.radius, 2.4, 0.4))
+        else:
+            inside, fold = 4 - body.radius, 0.45 * np.tanh(np.maximum(body.y, 0))
+            height = 1.9 * np.sqrt(ramp(inside, 0.7, 3)) * np.sqrt(ramp(body.y, 3, 0))
+            corner = 1.15 / (np.abs(np.cos(body.angle)) + np.abs(np.sin(body.angle))) if is_triangle else 1
+            body = body.at(
+                np.column_stack(
+                    [body.x * corner, (np.minimum(body.y, 0) + fold) * corner + 1.6 - 0.035 * body.x**2, body.z]
+                )
+            )
+        crimps = 0.09 * np.cos(26 * np.arctan2(body.grain[:, 1], body.grain[:, 0])) * ramp(inside, 0.9, 0.6)
+        body = body.moved(z=height + (0.35 + crimps) * np.sqrt(ramp(inside, 0, 0.2))).roughened(0.05, 2, seed).grained()
+    browning = 0.25 + 0.45 * ramp(body.z + 0.3 * noise(body.points, 2, seed, 2), 0.4, 2.2)
+    return [body.toasted(toast * browning).made_of(materials.CRUST.but(gloss=0.5) if toast else materials.PASTA)]
+
+
+def parcels(top: Worktop, dish: Dish) -> None:
+    """Dumplings and turnovers."""
+    toast = 0.0 if dish.base.entity.doneness in ("cooked", "simmering") else dish.toast
+    count = dish.count(6 if dish.kind == "turnovers" else 12 if top.vessel.longer else 7)
+    set_out(top, lambda place: _parcel(place, dish, toast), count, 3.5, 0.6, 1.02)
+    toppings.put_on(top, dish.later)
+    frame(top, 46)
+
+
+def skewers(top: Worktop, dish: Dish) -> None:
+    mass = Blend.of([item for item in (*dish.base.parts, *dish.layers) if not is_bread(item)] or [dish.base])
+    foods = sorted(
+        (food for food in mass.pieces if food.food.group not in ("herb", "spice", "other") and food.item.grams > 30),
+        key=lambda food: -food.item.grams,
+    )[:4]
+    foods = foods or list(mass.pieces[:1])
+    order = [food for other in foods[1:] for food in (foods[0], other)] or foods
+    coat = Coat.clinging(mass, mass.solids) if mass.melted else None
+    cut = [
+        samples(food if food.size < 5 or food.food.shape == "shrimp" else food.cut("chunks"), coat, 5) for food in order
+    ]
+    things = []
+    for number in range(5 if top.vessel.longer else 4):
+        random = top.random("skewer", number)
+        thing = [rod(25, [0.17], rgb("d8b67c"), blunt=30).moved(z=1.3).made_of(materials.WOOD)]
+        for at in range(7 * bool(cut)):
+            piece = cut[at % len(cut)][(at + number) % 5]
+            piece = piece.moved(*-piece.points.mean(0))
+            piece = piece.scaled(*(np.array((2.7, 3.3, 2.6)) / np.ptp(piece.points, axis=0)).clip(0, 3))
+            piece = piece.turned(random.normal(0, 0.15), 0, random.normal(0, 0.3)).moved(2.45 * at - 6.5, 0, 1.3)
+            thing.append(
+                piece.toasted(0.7 * dish.toast * ramp(piece.z + 0.4 * noise(piece.points, 1.2, number), 2.1, 3))
+            )
+        things.append(thing)
+    area, level = floor_of(top)
+    scale = min(area.half_x / 11.5, 1.1)
+    for number, thing in enumerate(things):
+        along = (number - (len(things) - 1) / 2) * 3.7 * scale
+        stand(top, thing, area.x - 0.3 * along, area.y + along, level + 0.2, scale, 0.3)
+    top.tops = [area.scaled(0.65)]
+    toppings.put_on(top, dish.later)
