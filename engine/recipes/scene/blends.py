@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from engine.recipes.scene.portion import TOAST, Portion, assorted, natural
-from engine.recipes.scene.render.mesh import Material
+from engine.recipes.scene.render.mesh import Material, blend
 from engine.recipes.scene.render.noise import Array
 from engine.recipes.states.colours import body_of, mixed_colour, stirred_foods
 from engine.recipes.states.items import Item
@@ -25,6 +25,7 @@ _CONSISTENCIES = {
 CONSISTENCY = {name: consistency for consistency, names in _CONSISTENCIES.items() for name in names.split("|")}
 _BY_FORM = {"whipped": "whipped", "creamed": "soft", "mashed": "soft", "kneaded": "dough", "risen": "dough"}
 OPAQUE = 9.0
+WATER = (0.78, 0.85, 0.88)
 
 
 @dataclass(frozen=True)
@@ -64,9 +65,13 @@ class Blend:
         name, form = main.mixture.name if main.mixture and is_most else "", main.entity.form if is_most else ""
         murk = _murk(melted)
         name = main.mixture.name if main.mixture and not name and main.mixture.kind == "pieces" else name
+        eggs = [item for item in melted if item.food and item.food.name == "egg" and item.entity.doneness == "cooked"]
+        is_set = sum(item.grams for item in eggs) > 0.6 * sum(item.grams for item in melted) > 0
+        name = "scrambled eggs" if is_set and not whole and name in ("", "egg mixture") else name
+        colour = natural(np.array(mixed_colour(items, whole)))
         return cls(
             name,
-            natural(np.array(mixed_colour(items, whole))),
+            blend(colour, WATER, 0.8) if melted and murk < 0.12 else colour,
             _consistency(name, form, melted, murk),
             murk,
             melted,

@@ -66,7 +66,9 @@ class Coat:
             return replace(mesh, toast=0.6 * mesh.toast).painted(self.colour, share).made_of(materials.CRUMB_COATING)
         material = mesh.material
         if self.kind == "wet":
-            material = material.but(gloss=max(material.gloss, 0.8 if self.colour.min() < 0.4 else 0.62))
+            material = material.but(
+                gloss=max(material.gloss, 0.8 if self.colour.min() < 0.4 and self.cover > 0.08 else 0.64)
+            )
         elif not is_cooked:
             material = material.but(gloss=material.gloss * (1 - cover))
             material = material.speckled(self.colour, 0.5 + 0.4 * cover, 0.16)

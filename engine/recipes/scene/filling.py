@@ -9,6 +9,7 @@ from engine.recipes.scene import masses, materials
 from engine.recipes.scene.blends import Blend
 from engine.recipes.scene.coats import Coat
 from engine.recipes.scene.masses import RUNNY
+from engine.recipes.scene.noodles import is_long_pasta
 from engine.recipes.scene.pieces import batch, count_of, coverage, is_large, scatter
 from engine.recipes.scene.portion import Portion
 from engine.recipes.scene.render.mesh import blend, join, rgb
@@ -112,6 +113,9 @@ def _pieces_in_sauce(top: Worktop, mass: Blend, wet: float) -> None:
     vessel, small = top.vessel, [food for food in mass.pieces if not is_large(food)]
     has_large = len(small) < len(mass.pieces) or bool(mass.dishes)
     is_pool = wet > POOLS and mass.mass > 60 and mass.consistency != "powder" and mass.name != "salad"
+    starch = sum(food.item.grams for food in small if food.food.group == "pasta" or food.food.shape == "grain")
+    is_starchy = starch > 0.3 * sum(food.item.grams for food in small)
+    is_pool &= not (is_starchy and vessel.is_flat and mass.name != "risotto")  # On a plate, sauce clings to pasta.
     bulk = sum(food.item.grams * _swelling(food) for food in small) + mass.mass * is_pool
     level = vessel.floor
     if vessel.is_flat:
@@ -123,10 +127,13 @@ def _pieces_in_sauce(top: Worktop, mass: Blend, wet: float) -> None:
     coat = Coat.clinging(mass, mass.solids) if mass.melted or mass.specks else None
     if vessel.finish == "glass":
         _against_glass(top, small, level + 0.8, 2.2, coat)
+    is_heap = (is_starchy and vessel.is_flat) or (bulk > 0.75 * area.size and not has_large)
     if is_pool:
         _sauce(top, mass, area, level + 0.8, 0.35 + 2.4 * max(wet - 0.25, 0) * (not has_large))
-        scatter(top, small, area, 2.9 - 3.4 * wet, coat, 0.3 + 0.45 * wet, least=1.5 - 2.5 * wet)
-    elif small and (level > vessel.floor or (bulk > 0.75 * area.size and not has_large and not vessel.heated)):
+        scatter(
+            top, small, area, 2.9 - 3.4 * wet, coat, 0.3 + 0.45 * wet, least=(2.6 if is_starchy else 1.5) - 2.5 * wet
+        )
+    elif small and (level > vessel.floor or (is_heap and not vessel.heated)):
         _bed(
             top, replace(mass, pieces=tuple(small)), area, level, 0 if has_large else 0.5 if vessel.heated else 3, coat
         )
@@ -155,7 +162,7 @@ def _sauce(top: Worktop, mass: Blend, area: Area, level: float, height: float) -
 
 def _bed(top: Worktop, mass: Blend, area: Area, level: float, dome: float, coat: Coat | None) -> None:
     vessel, colour = top.vessel, filler(mass).colour
-    area = area.inset(1.7 if vessel.is_flat else 0.5)
+    area = area.inset(1.9 if vessel.is_flat else 1.2 if any(map(is_long_pasta, mass.pieces)) else 0.5)
     bed = masses.patch(area, colour, 0.3).made_of(materials.FLESH)
     bed = bed.moved(z=level + min(dome, 0.3 * area.radius) * (1 - area.reach(bed.x, bed.y) ** 2))
     if vessel.finish == "glass":

@@ -8,6 +8,7 @@ import numpy as np
 from engine.recipes.scene import masses, materials
 from engine.recipes.scene.blends import Blend
 from engine.recipes.scene.cookware import PORCELAIN
+from engine.recipes.scene.noodles import is_long_pasta
 from engine.recipes.scene.pieces import batch, copies, count_of, coverage, is_large, lay_out, samples, scatter
 from engine.recipes.scene.portion import Portion
 from engine.recipes.scene.render.mesh import rgb
@@ -75,6 +76,9 @@ def _pile(top: Worktop, mass: Blend, area: Area) -> None:
     if food.food.group in ("grain", "pasta", "legume") or (is_fine and cover > 1.6):
         masses.mound(top, filler(mass), area.scaled(0.85), 0.4 * area.radius, 0.02)
         cover = 2.4
+    if is_long_pasta(food):
+        scatter(top, [food], area, cover, least=cover)
+        return
     share = cover / len(mass.pieces)
     top.pile(*(batch(top, each, area.scaled(1.08), share, crowding=0.54) for each in mass.pieces))
 

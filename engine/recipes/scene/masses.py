@@ -150,7 +150,8 @@ def bubbles(top: Worktop, mass: Blend, area: Area, level: float, count: int, siz
     radii = size * (0.3 + random.random(len(spots)) ** 3)
     if len(spots):
         foam = join([dome.scaled(radius).moved(x, y, level) for (x, y), radius in zip(spots, radii, strict=True)])
-        top.meshes.append(foam.made_of(materials.LIQUID.but(bump=0, murk=max(mass.murk, 1.2))))
+        material = materials.GLASS if mass.murk < 0.6 else materials.LIQUID.but(bump=0, murk=mass.murk)
+        top.meshes.append(foam.made_of(material))
 
 
 def oil_drops(stage: Stage, mass: Blend, area: Area) -> None:

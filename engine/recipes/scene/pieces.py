@@ -8,6 +8,7 @@ import numpy as np
 from engine.recipes.scene.blends import Blend
 from engine.recipes.scene.coats import Coat
 from engine.recipes.scene.forms import LIMP, form_of, piece
+from engine.recipes.scene.noodles import is_long_pasta, swirls
 from engine.recipes.scene.portion import Portion
 from engine.recipes.scene.render.mesh import Mesh, rotation
 from engine.recipes.scene.render.noise import Array, random_for
@@ -158,10 +159,16 @@ def scatter(
     is_starch = np.array([food.food.group in ("grain", "pasta") and food.item.grams > 90 for food in foods], bool)
     if is_starch.any() and covers.sum() > 1.5:  # Rice or pasta is what the dish is, so the rest must not hide it.
         total = covers.sum()
-        covers[~is_starch] *= min(1, 0.75 / (covers[~is_starch].sum() + 1e-9))
+        covers[~is_starch] *= min(
+            1, (0.45 if any(map(is_long_pasta, foods)) else 0.75) / (covers[~is_starch].sum() + 1e-9)
+        )
         covers[is_starch] *= (total - covers[~is_starch].sum()) / covers[is_starch].sum()
     batches = []
     for food, cover in zip(foods, covers, strict=True):
+        if is_long_pasta(food):
+            pasta = swirls(stage, food, area, cover, max(sink - 0.35, 0))
+            stage.put(coat.on_food(pasta, food) if coat else pasta)
+            continue
         made = batch(stage, food, area, cover, coat, scale)
         # A food that there is little of falls late, so that it is not buried.
         is_backdrop = food.food.group in ("grain", "pasta", "leafy") and cover > 0.35 * covers.sum()

@@ -62,6 +62,8 @@ class Portion:
         flesh = np.array(colour_of(item))
         if food.shape in ("bulb", "clove") or food.name.endswith("potato"):  # These stay pale until they brown.
             flesh = flesh if item.entity.doneness in TOAST else blend(flesh, rgb(food.flesh), 0.3)
+        if food.group == "meat" and cooked and flesh[0] < 0.2:  # Shadows and sauce darken it enough.
+            flesh = flesh ** (0.86, 0.85, 0.9)
         if food.group == "poultry" and not cooked:  # Raw poultry is translucent, which deepens its colour.
             flesh = flesh ** (1.25, 1.2, 1.32)
         is_one_colour = food.skin == food.flesh or item.entity.form == "peeled"

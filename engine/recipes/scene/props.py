@@ -19,7 +19,7 @@ PROP_RADIUS = 2.7
 _STIRRED_IN = ("bowl", "small bowl", "skillet", "saucepan", "pot", "wok")
 _WHISKING, _STIRRING = ("whisk", "whip", "beat"), ("stir", "mix", "fold", "toss", "saut", "combine", "cream ")
 # How many are shown, of the foods that are shown whole.
-_SHOWN_WHOLE = {"egg": 2, "citrus": 1, "clove": 4, "chilli": 2, "sprig": 3, "leaf": 4, "mushroom": 2, "berry": 7}
+_SHOWN_WHOLE = {"egg": 2, "citrus": 1, "clove": 4, "chilli": 2, "sprig": 2, "leaf": 4, "mushroom": 2, "berry": 7}
 _IN_A_PINCH_BOWL = ("spice", "nut", "seed", "sweet", "sugar", "syrup", "sauce", "oil", "cheese", "dairy", "liquid")
 _NOT_WORTH_SHOWING = ("water", "cooking spray", "ice", "stock", "stock cube", "extract")
 _CORNERS = ((0.11, 0.12), (0.9, 0.92), (0.89, 0.11))
@@ -109,7 +109,11 @@ def _as_prop(name: str) -> Food | None:
     if not food or food.name in _NOT_WORTH_SHOWING or (food.shape == "block" and food.dissolves):
         return None
     is_whole = food.shape in _SHOWN_WHOLE and 1.2 < food.size < 12 and food.group != "leafy"
-    return food if is_whole or (food.group in _IN_A_PINCH_BOWL and food.shape not in ("stick", "round")) else None
+    return (
+        food
+        if is_whole or (food.group in _IN_A_PINCH_BOWL and food.shape not in ("stick", "round", "slice", "bun"))
+        else None
+    )
 
 
 def _clear_of_vessel(top: Worktop, place: np.ndarray) -> tuple[float, float]:

@@ -14,6 +14,7 @@ from engine.recipes.scene.solids import ball
 from engine.recipes.scene.stage import Area
 from engine.recipes.scene.worktop import Worktop
 
+COOKED_EGG = (0.92, 0.68, 0.17)
 POOLS = 0.2
 """The share of a mixture's weight that must be liquid for it to show between the pieces."""
 
@@ -58,14 +59,13 @@ def crumbs(top: Worktop, mass: Blend, area: Area | None = None) -> None:
     """Crumble, granola or scrambled eggs. Without an ``area``, they fill the vessel."""
     grams = mass.mass + mass.solids
     if mass.name == "scrambled eggs":
-        size, mass = 1.15, replace(mass, colour=blend(mass.colour, (0.93, 0.72, 0.22), 0.6), doneness="")
-        material = materials.CREAM.but(gloss=0.6, bump=0.16, scale=0.4)
-    else:
-        size = 0.45 if mass.grams_of("fat", "oil", "syrup") > 0.2 * mass.mass else 0.3
-        material = materials.CRUMB_COATING.but(mottle=0.07)
-        if mass.mass < mass.solids and mass.pieces:
-            tones = np.average([food.flesh for food in mass.pieces], 0, [food.item.grams for food in mass.pieces])
-            mass = replace(mass, colour=blend(tones, mass.colour, 0.3))
+        _curds(top, mass, area or (top.heap_area(grams) if top.vessel.is_flat else top.area.scaled(0.92)))
+        return
+    size = 0.45 if mass.grams_of("fat", "oil", "syrup") > 0.2 * mass.mass else 0.3
+    material = materials.CRUMB_COATING.but(mottle=0.07)
+    if mass.mass < mass.solids and mass.pieces:
+        tones = np.average([food.flesh for food in mass.pieces], 0, [food.item.grams for food in mass.pieces])
+        mass = replace(mass, colour=blend(tones, mass.colour, 0.3))
     if area is None:
         area = masses.spread(top, replace(mass, colour=mass.colour**1.1, consistency="crumbs"), grams)[0]
     meshes = [lump.made_of(mass.seasoned(material)) for lump in lumps(top, mass, size)]
@@ -75,6 +75,20 @@ def crumbs(top: Worktop, mass: Blend, area: Area | None = None) -> None:
     pieces = (batch(top, food, area, min(share, coverage(food, area))) for food in foods)
     top.pile(copies(top, f"crumbs {area.x}", meshes, count, area, 1.2), *pieces)
     top.tops = [area.scaled(0.9)]
+
+
+def _curds(top: Worktop, mass: Blend, area: Area) -> None:
+    material = mass.seasoned(materials.CREAM.but(gloss=0.66, bump=0.17, scale=0.4, mottle=0.04))
+    meshes = []
+    for at, size in enumerate((0.6, 0.8, 1.0, 1.1, 1.3, 1.5)):
+        curd = ball(size * np.array([1.5, 0.85, 0.5]), blend(mass.colour, COOKED_EGG, 0.75), 14)
+        curd = curd.moved(y=0.22 * curd.x**2 / size).roughened(0.13 * size, 0.95 * size, at, 3)
+        meshes.append(
+            curd.painted((0.93, 0.86, 0.62), 0.5 * ramp(noise(curd.points, 1.2, at), 0.4, 1.8)).made_of(material)
+        )
+    top.pile(replace(copies(top, f"curds {area.x}", meshes, int(0.62 * area.size), area, 0.7, 0.56), sink=0.5))
+    scatter(top, [food for food in mass.pieces if not is_large(food)], area.scaled(0.9), 0.4, sink=0.5)
+    top.tops = [area.scaled(0.85)]
 
 
 def meat_colour(mass: Blend) -> Array:

@@ -7,8 +7,10 @@ import numpy as np
 
 from engine.recipes.scene import masses
 from engine.recipes.scene.blends import Blend
+from engine.recipes.scene.coats import Coat
 from engine.recipes.scene.masses import RUNNY
-from engine.recipes.scene.pieces import batch, copies, count_of, coverage, is_large, lay_out, samples
+from engine.recipes.scene.noodles import is_long_pasta
+from engine.recipes.scene.pieces import batch, copies, count_of, coverage, is_large, lay_out, samples, scatter
 from engine.recipes.scene.portion import TOAST, Portion
 from engine.recipes.scene.render.mesh import blend, rgb
 from engine.recipes.scene.spoonfuls import spoonful
@@ -32,10 +34,33 @@ def put_on(top: Worktop, items: Sequence[Item], areas: Sequence[Area] | None = N
     areas = top.tops if areas is None else areas
     # With many toppings each is thinned, so that the dish still shows.
     total = sum(area.size for area in areas) * (max(1, len(items) / 3) if top.is_served else 1)
-    for item in items:
-        if not is_unseen(item):
+    patches = _patches(top, items, areas[0]) if len(areas) == 1 else {}
+    for at, item in enumerate(items):
+        if at in patches:
+            foods = [food.cut("sliced") if is_large(food) else food for food in Blend.of([item]).pieces]
+            scatter(top, foods, patches[at], 1.0, scale=0.85, least=0.8)
+        elif not is_unseen(item):
             for area in areas:
                 _topping(top, item, area, total, len(areas))
+
+
+def _patches(top: Worktop, items: Sequence[Item], area: Area) -> dict[int, Area]:
+    """A bowl with several toppings has each in its own patch. The keys are positions in ``items``."""
+    chunky = [at for at, item in enumerate(items) if _is_chunky(item)]
+    if top.setting.vessel not in ("serving bowl", "bowl") or len(chunky) < 3 or area.radius < 6:
+        return {}
+    centres, room = area.places(len(chunky))
+    # Garnishes with no stated amount keep to the middle, and leave the dish in sight.
+    shrink = 0.68 if all(items[at].entity.grams is None for at in chunky) or top.mentions("soup", "chili") else 0.95
+    room = shrink * min(1.2 * room, 0.42 * area.radius)
+    return {at: Area(room, room, x=shrink * x, y=shrink * y) for at, (x, y) in zip(chunky, centres, strict=True)}
+
+
+def _is_chunky(item: Item) -> bool:
+    food = None if item.mixture else item.food
+    if not food or food.group in ("herb", "spice", "seed") or food.name in _LIKE_HERBS or food.shape == "citrus":
+        return False
+    return bool(Blend.of([item]).pieces) and not (food.group == "cheese" and item.entity.doneness)
 
 
 def _topping(top: Worktop, item: Item, area: Area, total_area: float, shares: int) -> None:
@@ -72,6 +97,9 @@ def _sprinkle(top: Worktop, food: Portion, area: Area, total_area: float, shares
         return
     radius = np.sqrt(total_area / np.pi)
     cover, scale = coverage(food, Area(radius, radius)), min(1.0, 0.6 + area.radius / 12)
+    if is_long_pasta(food):
+        scatter(top, [food], area, 2, least=1.2)
+        return
     if food.food.group == "herb" or food.food.name in _LIKE_HERBS:
         is_whole = food.form == "" and food.food.shape in ("leaf", "sprig")
         cover, scale = (0.1, 0.8 * scale) if is_whole else (float(np.clip(cover, 0.05, 0.09)), 1.0)
@@ -94,7 +122,10 @@ def _pour(top: Worktop, mass: Blend, area: Area, depth: float) -> None:
     is_plated = top.is_served and not top.vessel.heated and area.radius > 5
     is_layer = depth > 0.35 and (not is_plated or top.mentions("cake", "pie", "bars", "brownie"))
     is_squirted = mass.grams_of("sauce") > 0.5 * mass.mass and mass.colour.min() < 0.2
-    if mass.solids > 0.3 * mass.mass or mass.consistency == "crumbs":
+    if is_runny and mass.pieces and mass.mass < 130 and mass.solids < 2 * mass.mass:
+        masses.drizzle(top, mass, area.scaled(0.9))
+        scatter(top, mass.pieces, area.scaled(0.85), 0.25, Coat.clinging(mass, mass.solids), 0.2)
+    elif mass.solids > 0.3 * mass.mass or mass.consistency == "crumbs":
         spoonful(top, mass, area if is_layer else area.scaled(0.76), min(0.4 + 0.6 * depth, 1.1))
     elif mass.consistency == "powder":
         masses.dusting(top, mass.colour, area, float(np.clip(2.5 * depth, 0.03, 0.5)))

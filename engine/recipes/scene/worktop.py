@@ -50,6 +50,7 @@ class Worktop(Stage):
         if self.vessel.heated or self.setting.vessel == "rack":
             return self.area
         if self.setting.vessel in SERVING_VESSELS:
-            return self.area.scaled(float(np.clip(np.sqrt(grams / self.area.size), 0.6, 1)))
+            grams = max(grams, sum(item.grams for item in self.setting.items))  # It may be the bed for the rest.
+            return self.area.scaled(float(np.clip(np.sqrt(grams / self.area.size), 0.7, 1)))
         radius = float(np.clip(1.2 * grams ** (1 / 3) + 2, 3, self.area.radius))
         return Area(min(1.25 * radius, self.area.half_x), radius, x=self.area.x, y=self.area.y)

@@ -23,6 +23,7 @@ ANIMAL_GROUPS = ("meat", "poultry", "fish", "shellfish")
 _SMOOTH_FORMS = ("pureed", "mashed", "juiced", "melted", "creamed", "whipped", "beaten")
 _BLENDED_MIXTURES = ("smoothie", "puree", "paste", "ganache", "mash", "jam", "caramel", "roux")
 _BUILT_ON_CHOCOLATE = ("brownies", "mousse", "frosting", "glaze", "custard", "drink", "sauce")
+_STEWED = ("sauce", "curry", "stew", "soup", "gravy")
 _DRY_MIXTURES = ("flour mixture", "spice mix", "crumbs", "granola")
 
 
@@ -46,6 +47,10 @@ def blends_in(item: Item, whole: Item | None = None) -> bool:
     if (item.entity.form or food.form) == "juiced" or (item.entity.form == "ground" and food.group != "meat"):
         return food.group not in ANIMAL_GROUPS
     if food.group == "sweet" and food.shape == "block" and made in _BUILT_ON_CHOCOLATE:
+        return True
+    if food.name == "tomato" and (
+        item.entity.doneness == "thickened" or (made in _STEWED and cooked_share(item) > 0.7)
+    ):
         return True
     if food.name.endswith("ice cream") or food.name.endswith("dough"):
         return item.entity.position == "mixed"
@@ -80,7 +85,8 @@ def mixed_colour(items: Iterable[Item], whole: Item | None = None) -> Colour:
     for item, blends in foods:
         food = item.food or UNKNOWN
         runs = BLEEDING * cooked_share(item) if food.group not in ("sweet", "nut", "seed", "herb") else 0
-        weight = item.grams * max(food.tint, 0.02) * (1 if blends else runs + 1e-4)
+        weight = item.grams * max(food.tint, 0.1) * (1 if blends else runs + 1e-4)
+        weight *= 3 if blends and food.group in ("leafy", "herb") else 1  # Blended leaves dye whatever they are in.
         weight *= 0.4 if food.group == "egg" and has_flour else 1
         # Cocoa and spices darken when wet, but flour and sugar brown only on a baked crust.
         darkens = food.shape == "powder" and food.tint > 4 and not is_dry

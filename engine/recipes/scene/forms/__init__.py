@@ -78,6 +78,7 @@ _NEVER_CUT = (
     "shrimp",
 )
 _ROUNDISH = ("round", "oval", "citrus", "egg", "pear", "bulb", "berry", "tapered", "long", "curved", "pepper", "head")
+_NEVER_BROWNS = ("sweet", "herb", "spice", "pasta", "grain", "seed", "leafy")
 LIMP = {greens.leaf: 0.25, greens.sprig: 0.7, starches.strands: 0.75, starches.flat_sheet: 0.6, meats.rasher: 0.8}
 """How far each form drapes over what it lands on."""
 
@@ -149,11 +150,7 @@ def piece(food: Portion, random: Random) -> Mesh:
     """Every piece of one portion has the same vertices and faces, in other places."""
     form = form_of(food)
     mesh = form(food, random).made_of(material_of(food, form))
-    if (
-        not food.toast
-        or form is meats.carved
-        or food.food.group in ("sweet", "herb", "spice", "pasta", "grain", "seed", "leafy")
-    ):
+    if not food.toast or form is meats.carved or (food.food.group in _NEVER_BROWNS and form is not cuts.half):
         return mesh
     # What touches the pan browns first: the broad faces, in patches.
     span, seed = float(np.ptp(mesh.x)), random.random() * 99

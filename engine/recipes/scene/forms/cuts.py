@@ -86,8 +86,16 @@ def strip(food: Portion, random: Random) -> Mesh:
         return _arc(food, random, 2.6, 0.19)
     length = min(food.size, 6.5) * random.uniform(0.8, 1.1)
     if food.is_meat:
-        piece = rod(length, [0.75, 1.0, 0.7], food.flesh, random.normal(0, 0.2), 18, 14, 0.5, squareness=3)
-        return piece.roughened(0.09, 1.2, random.random() * 99).grained(1.6)
+        piece = box((0.42 * length, 0.85, 0.3), food.flesh, 0.16, 7)
+        piece = piece.painted(food.flesh**0.72, food.cooked * ramp(np.abs(piece.y), 0.85, 0.3) * 0.8)
+        piece = piece.scaled(1, 1 + random.normal(0, 0.05) * piece.x - 0.04 * piece.x**2, 1).moved(
+            x=random.normal(0, 0.4) * piece.y
+        )
+        return (
+            piece.moved(z=random.normal(0, 0.06) * piece.x**2)
+            .roughened(0.07, 1.4, random.random() * 99)
+            .grained(0.8, 2)
+        )
     is_pepper, is_chip = food.food.shape == "pepper", food.named("potato", "fries", "tofu", "bread")
     half = 0.55 if is_chip else 0.42 if is_pepper else 0.14 if food.food.grams < 25 else 0.25
     length *= 0.6 if half < 0.2 else 1
@@ -97,7 +105,7 @@ def strip(food: Portion, random: Random) -> Mesh:
 
 
 def shred(food: Portion, random: Random) -> Mesh:
-    if food.is_meat:
+    if food.is_meat or food.food.group == "tofu" or food.named("jackfruit", "mushroom"):
         fibres = [
             rod(
                 random.uniform(2.2, 4.2),
@@ -114,10 +122,10 @@ def shred(food: Portion, random: Random) -> Mesh:
         ]
         return join(fibres).grained(5, 0.6, 0.6).roughened(0.09, 0.9, random.random() * 99)
     is_fine = food.size < 4.5 or food.named("parmesan", "pecorino", "ginger", "chocolate")
-    length, half = (0.9, 0.1) if is_fine else (4.6, 0.2) if food.is_leafy else (2.6, 0.17)
+    length, half = (0.9, 0.1) if is_fine else (4.6, 0.2) if food.is_leafy else (2.6, 0.2)
     colour = blend(food.flesh, food.skin, random.random() * (food.is_leafy or food.food.shape == "citrus"))
     piece = rod(
-        length * random.uniform(0.7, 1.3), [0.7 * half, half, 0.6 * half], colour, random.normal(0, 0.35), 7, 5, 0.5
+        length * random.uniform(0.7, 1.3), [0.85 * half, half, 0.8 * half], colour, random.normal(0, 0.35), 7, 5, 0.5
     )
     return piece.moved(z=random.normal(0, 0.35) * piece.x**2 / length)
 
@@ -216,7 +224,7 @@ def half(food: Portion, random: Random) -> Mesh:
     piece = cut_face(lathe(np.array(profile) * radius, sides=sides), food, radius, 0.96)
     piece = piece.painted(rgb("f8f5ec") if food.food.group == "egg" else food.skin, piece.z < -0.01)
     if food.food.shape == "head":
-        layers = (piece.z > -0.01) * (0.5 + 0.3 * np.cos(12 * np.hypot(piece.x - 0.4 * radius, piece.y) / radius))
+        layers = (piece.z > -0.01) * (0.5 + 0.16 * np.cos(12 * np.hypot(piece.x - 0.4 * radius, piece.y) / radius))
         piece = piece.painted(rgb("dfdc8e"), layers)
     if food.size < 5 and random.random() < 0.45 and not food.item.parts and food.food.group != "egg":
         piece = piece.turned(roll=np.pi)

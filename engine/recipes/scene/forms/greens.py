@@ -37,13 +37,15 @@ def scrap(food: Portion, random: Random) -> Mesh:
     is_herb = food.food.group == "herb" or food.food.shape == "flake"
     half = 0.17 if food.food.shape == "flake" else 0.26 if food.form == "minced" else 0.36 if is_herb else 1.65
     half *= 1 - 0.25 * food.cooked
-    cells, seed = 3 if half < 0.5 else 13, random.random() * 99
+    cells, seed = 3 if half < 0.5 else 15, random.random() * 99
     piece = sheet(
         lambda u, v: (1.25 * u * np.sqrt(1 - v * v / 3), 0.85 * v * np.sqrt(1 - u * u / 3), 0), food.skin, cells, cells
     )
     piece = piece.painted(food.flesh, max(food.cooked, random.random() ** 2) + 0.25 * noise(piece.points, 2, seed))
     if half > 0.5:
-        piece = piece.painted(food.flesh**0.7, 0.7 * ramp(np.abs(piece.y - 0.2), 0.2, 0))
+        piece = piece.painted(food.flesh**0.7, 0.7 * ramp(np.abs(piece.y - 0.2), 0.2, 0)).shaded(
+            1 + 0.16 * np.cos(9 * (piece.x - np.abs(piece.y - 0.2)))
+        )
         piece = piece.moved(z=0.15 * np.sin(7 * piece.x + seed) * piece.y**2 + random.normal(0, 0.3) * piece.y**2)
     return piece.roughened(0.14 if half > 0.5 else 0.25, 1.1, seed).scaled(half)
 

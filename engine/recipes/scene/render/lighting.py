@@ -137,6 +137,6 @@ def light(
                 elif materials[kind, MURK] > 0:
                     clear = decay(thickness * materials[kind, MURK])
                     value += clear * (
-                        under * decay((1 / np.sqrt(hue + 0.01) - 0.9) * min(0.25 + 1.4 * thickness, 1.5)) - value
+                        under * decay((1 / np.sqrt(hue + 0.01) - 0.99) * min(0.25 + 1.4 * thickness, 1.5)) - value
                     )
                 picture[row, column, axis] = value + shine * (1 - metal)
