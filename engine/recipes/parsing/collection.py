@@ -49,7 +49,7 @@ class _Reader:
         try:
             yield
         except _FAULTS as error:
-            self.problems.append(one_line(f"{name}: {error}"))
+            self.problems.append(one_line(str(error) if str(error).startswith(name) else f"{name}: {error}"))
 
     def read(self, file: Path, name: str, depth: int) -> None:
         suffix = file.suffix.lower()
@@ -58,14 +58,14 @@ class _Reader:
                 self._unpack(packed, ".json", name, depth)
         elif suffix in _ZIP:
             self._read_zip(file, name, depth)
-        elif suffix in _JSON:
-            data = load_json(read_text(file).strip())
+        elif (text := read_text(file).strip()).startswith(("{", "[")) and suffix in _JSON:
+            data = load_json(text)
             is_backup = isinstance(data, dict) and "recipes_ingredients" in data
             for number, record in enumerate(_mealie_backup(data) if is_backup else recipe_records(data), 1):
                 with self.skipping(f"{name}, recipe {number}"):
                     self.recipes.append(recipe_from(record_fields(record)))
         else:
-            self.recipes.append(parse_recipe(read_text(file)))
+            self.recipes.append(parse_recipe(text))
 
     def _read_zip(self, file: Path, name: str, depth: int) -> None:
         if depth >= MAX_DEPTH:

@@ -47,7 +47,7 @@ def plain_characters(text: str) -> str:
 def checked_plain_text(text: str) -> str:
     """``plain_characters``, for a text that is short enough for the rules that read prose."""
     if len(text) <= MAX_PLAIN_CHARACTERS:
-        text = re.sub(r"\n(?:[^\S\n\f]*+\n)++", "\n\n", plain_characters(text))
+        text = re.sub(r"\n(?:[^\S\n\f]*+\n)++", "\n\n", plain_characters(text).replace("\xa0", " "))
     if len(text) > MAX_PLAIN_CHARACTERS or text.count("\n") + text.count("\f") > MAX_LINES:
         limits = f"{MAX_PLAIN_CHARACTERS:,} characters and {MAX_LINES:,} lines"
         raise InputError(f"The text is too long: the limit for plain text is {limits}. Paste only the recipe.")

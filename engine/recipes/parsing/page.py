@@ -1,5 +1,6 @@
 """Read a saved page: by recipe-scrapers' rules for its site, else by its recipe data, else by its main text."""
 
+import logging
 import re
 import warnings
 from contextlib import suppress
@@ -24,6 +25,8 @@ _JSON_LD = re.compile(r"<script\b[^<>]{0,300}?ld\+json[^<>]*+>(.*?)(?:</script|\
 _NOT_CONTENT = ("head", "script", "style", "svg", "button", "select", "nav", "footer", "aside", "figcaption")
 _SITE_FACTS = ("title", "description", "author", "yields", "prep_time", "cook_time", "total_time", "notes")
 _ADVICE = "Copy the recipe's text and paste that instead."
+
+logging.getLogger("trafilatura").setLevel(logging.CRITICAL)  # It logs every page that has no main text.
 
 
 def is_page(text: str) -> bool:
@@ -99,6 +102,10 @@ def _with_site_rules(fields: Record, page: HtmlElement, html: str) -> Record:
             fields = record_fields(site.schema.data) | fields  # Microdata.
         if "steps" not in fields or site.instructions() != site.schema.instructions():
             record["instructions"] = site.instructions_list()
+            if "steps" in fields and not record["instructions"]:
+                fields = fields | {
+                    "doubt": "The steps are not where this site usually has them, so some may be missing."
+                }
     ruled = record_fields(record)
     if "steps" not in ruled and ruled.get("title") != fields.get("title"):
         return fields  # The rules took the first record, which is a related recipe.

@@ -18,7 +18,7 @@ from engine.recipes.parsing.wrappers import unwrap
 
 MAX_WORDS_ROUND_A_LINK = 30
 
-_FRONT_MATTER = re.compile(r"\s*+(---|\+\+\+)\n(\w+ ?[:=].{0,50000}?)\n\1(?:\n|\Z)", re.S)
+_FRONT_MATTER = re.compile(r"\s*+(---|\+\+\+)[ \t]*+\n(\w+ ?[:=].{0,50000}?)\n\1[ \t]*+(?:\n|\Z)", re.S)
 
 
 def plain_fields(text: str) -> Record:

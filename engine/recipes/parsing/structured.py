@@ -32,8 +32,8 @@ _FACT_KEYS = {
 
 def load_json(text: str) -> Any:
     try:
-        # Sites leave raw line breaks in their strings and a semicolon after the value.
-        value, end = json.JSONDecoder(strict=False).raw_decode(text)
+        # Sites leave raw line breaks in their strings, a semicolon after the value, and NaN for no amount.
+        value, end = json.JSONDecoder(strict=False, parse_constant=lambda _: None).raw_decode(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"This JSON is cut off or not valid ({error}). Copy all of it, or paste text.") from error
     if text[end:].lstrip().startswith("{"):

@@ -115,6 +115,7 @@ EXPORTS = {
     "all.paprikarecipes": zipped({"Rice.paprikarecipe": gzip.compress(json.dumps(PAPRIKA).encode())}),
     "Rice.paprikarecipe": gzip.compress(json.dumps(PAPRIKA).encode()),
     "RICE.TXT": RICE.to_text().encode("utf-16"),
+    "fenced.json": f"```json\n{json.dumps(TANDOOR | {'total_time': float('nan')})}\n```".encode(),
     "from-a-mac.zip": zipped({"../rice.md": RICE.to_text(), "__MACOSX/._rice.md": b"\0"}),
 }
 

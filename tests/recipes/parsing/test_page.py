@@ -60,3 +60,10 @@ def test_plain_text_loads_no_library_for_pages():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "engine.recipes.parsing.page" in loaded
     assert {"recipe_scrapers", "trafilatura", "lxml", "yaml"}.isdisjoint(loaded)
+
+
+def test_data_that_a_known_sites_rules_cannot_confirm_is_a_guess():
+    body = '<div class="cooking-instructions"></div>'
+    recipe = parse_recipe(page(SALSA, head=f"<title>Salsa</title>{KNOWN_SITE}", body=body))
+    assert recipe.steps == STEPS
+    assert "some may be missing" in recipe.doubt

@@ -220,3 +220,14 @@ def test_instructions_outside_the_method_raise_a_doubt():
     recipe = parse_recipe("Tea\nBoil the water first.\nWarm the pot.\nIngredients\n1 tea bag\nMethod\nSteep it.")
     assert recipe.steps == ["Steep it."]
     assert "Boil the water first." in recipe.doubt
+
+
+@pytest.mark.parametrize(("old", "new"), [("\n", "  \n"), (" ", "\xa0"), ("\n", "\r\n")])
+def test_front_matter_survives_an_editors_spaces(old, new):
+    text = read_text(FIXTURES / "reported/front_matter_recipe_a.md")
+    assert parse_recipe(text.replace(old, new)) == parse_recipe(text)
+
+
+def test_front_matter_aliases_are_not_expanded():
+    recipe = parse_recipe("---\ntitle: Tea\nx: &many [Stir., Stir.]\nnotes: [*many, *many]\n---\nBoil the water.")
+    assert recipe == Recipe("Tea", "", [], ["Boil the water."])
