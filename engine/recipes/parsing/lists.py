@@ -69,11 +69,9 @@ def ingredients_of(lines: list[Line]) -> list[str]:
     """The ingredients, with a label such as "For the sauce:" before each group."""
     is_marked = sum(line.is_marked for line in lines) > len(lines) / 3
     items: list[str] = []
-    for line in lines:
-        if is_subheading(line) and not line.heading:
+    for line in (line for line in lines if line.text and not line.heading and not is_remark(line.text)):
+        if is_subheading(line):
             items.append(f"{line.text.rstrip(': ')}:")
-        elif is_remark(line.text) or line.heading or not line.text:
-            continue
         elif line.is_marked or (has_amount(line.text) and not (is_marked and line.indent)):
             items.append(line.text)
         elif items and is_marked and not line.after_gap and (line.indent or line.text[:1].islower()):

@@ -115,9 +115,7 @@ def _text(value: Any) -> str:
         return _text(_first(value, "@value", "text", "name", "value"))
     if isinstance(value, list):
         return ", ".join(filter(None, map(_text, value)))
-    if isinstance(value, float):
-        return f"{round(value, 2):g}"
-    return plain_characters(str(value)).strip() if value else ""
+    return plain_characters(f"{round(value, 2):g}" if isinstance(value, float) else str(value)).strip() if value else ""
 
 
 def _servings(record: Record) -> str:

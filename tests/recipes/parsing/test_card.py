@@ -111,3 +111,8 @@ def test_durations(iso, words):
 def test_groups_stay_with_their_ingredients_when_blank_ones_go():
     recipe = replace(CRUMBLE, ingredients=["", "120 g flour", "80 g butter"])
     assert recipe.grouped_ingredients() == [("For the topping", ["120 g flour", "80 g butter"])]
+
+
+def test_an_amount_of_zero_is_no_amount():
+    salt = {"food": {"name": "salt"}, "unit": {"name": "g"}, "amount": 0.0}
+    assert parse_recipe(as_json(recipeIngredient=[salt])).ingredients == ["salt"]
