@@ -1,4 +1,7 @@
-"""Embeddings of training data, kept on disk so that a stopped or repeated run does not redo them."""
+"""Embeddings of training data, kept on disk so that a stopped or repeated run does not redo them.
+
+They are keyed by the content, the encoder and its precision.
+"""
 
 import hashlib
 import sqlite3
@@ -12,12 +15,14 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
+from engine.backbones import precision
 from engine.backbones.encoder import BATCH, Encoder
 from engine.files import cache_folder, writing_to
 
 
 def embed_texts(encoder: Encoder, texts: Sequence[str]) -> Tensor:
-    keys = [_key(encoder, text.encode()) for text in texts]
+    model = encoder.name if precision.text_precision() == "float32" else f"{encoder.name} {precision.text_precision()}"
+    keys = [_key(model, text.encode()) for text in texts]
     return _cached(dict(zip(keys, texts, strict=True)), keys, encoder.encode_texts, "Encoding sentences")
 
 
@@ -27,12 +32,12 @@ def embed_photos(encoder: Encoder, paths: Sequence[Path]) -> Tensor:
     def encode(batch: Sequence[Path]) -> Tensor:
         return encoder.encode_images([read_frames(path, [0])[0] for path in batch])
 
-    keys = [_key(encoder, path.read_bytes()) for path in paths]
+    keys = [_key(f"{encoder.name} {precision.best_precision()}", path.read_bytes()) for path in paths]
     return _cached(dict(zip(keys, paths, strict=True)), keys, encode, "Encoding photos")
 
 
-def _key(encoder: Encoder, content: bytes) -> str:
-    return hashlib.sha256(encoder.name.encode() + b"\0" + content).hexdigest()
+def _key(model: str, content: bytes) -> str:
+    return hashlib.sha256(model.encode() + b"\0" + content).hexdigest()
 
 
 def _cached[Item](
