@@ -77,7 +77,7 @@ def read_coin(folder: Path, distinct: bool = False) -> Annotations:
     Three pairs of COIN's steps share a label. With ``distinct`` they stay apart, as in the benchmark, and the second of
     each pair is renamed, as in "aim at the pin (2)".
     """
-    entries = {}
+    entries: dict[str, tuple[Path, str | None, Any]] = {}
     for path, split in _coin_files(folder).items():
         with _expecting(path, "COIN"):
             entries |= {name: (path, split, entry) for name, entry in _by_video(path).items()}
