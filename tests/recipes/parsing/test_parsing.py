@@ -176,7 +176,7 @@ def test_corrections_to_the_text_form_are_taken_as_they_stand():
 def test_repetitive_text_is_refused(start):
     """A pattern that backtracks would take hours over these."""
     for unit in ["a", " ", "1", "1. ", "*a ", "[a](", "<a ", "<!--", "#a ", "🍅x", "us ", "a, ", "&#", "1 min "]:
-        with pytest.raises(InputError, match=r"too long|no steps|No recipe"):
+        with pytest.raises(InputError, match=r"the limit is|no steps|No recipe"):
             parse_recipe(f"{start}{'x' * MAX_STEP_CHARACTERS} {unit * (10_000 // len(unit))}!x")
 
 
