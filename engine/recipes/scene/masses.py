@@ -172,8 +172,8 @@ def oil_drops(stage: Stage, mass: Blend, area: Area) -> None:
 
 def _set_down(stage: Stage, tiny: Batch, lift: float) -> None:
     """Much quicker than a pile, for things that are too small to rest on each other."""
-    spots = np.repeat(tiny.spots[:, 0], len(tiny.mesh.points) // len(tiny.spots), 0).T
-    stage.meshes.append(tiny.mesh.moved(*spots, stage.height(*spots) + lift))
+    x, y = np.repeat(tiny.spots[:, 0], len(tiny.mesh.points) // len(tiny.spots), 0).T
+    stage.meshes.append(tiny.mesh.moved(x, y, stage.height(x, y) + lift))
 
 
 def ragged(mesh: Mesh, area: Area, amount: float, seed: float) -> Mesh:

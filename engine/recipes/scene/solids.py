@@ -86,7 +86,7 @@ def ball(radii: ArrayLike, colour: ArrayLike = WHITE, detail: int = 12, squarene
     turn = np.linspace(0, np.pi, detail + 1)
     points = lathe(np.stack([np.sin(turn), np.cos(turn)], -1), sides=2 * detail).points
     points = points / (np.abs(points) ** squareness).sum(1, keepdims=True) ** (1 / squareness)
-    return grid((points * radii).reshape(detail + 1, -1, 3), colour, closed=True)
+    return grid(np.multiply(points, radii).reshape(detail + 1, -1, 3), colour, closed=True)
 
 
 def hewn(half: ArrayLike, random: Random, colour: ArrayLike = WHITE, detail: int = 12, sharpness: float = 14) -> Mesh:
@@ -95,7 +95,7 @@ def hewn(half: ArrayLike, random: Random, colour: ArrayLike = WHITE, detail: int
     normals /= np.linalg.norm(normals, axis=1, keepdims=True) * np.r_[np.ones(6), np.full(4, 1.08)][:, None]
     sphere = ball(1.0, colour, detail)
     reach = (np.maximum(sphere.points @ normals.T, 0) ** sharpness).sum(1) ** (-1 / sharpness)
-    return sphere.at(sphere.points * reach[:, None] * half).grained()
+    return sphere.at(sphere.points * reach[:, None] * np.asarray(half)).grained()
 
 
 def box(half: ArrayLike, colour: ArrayLike = WHITE, bevel: float = 0.1, cuts: int = 0) -> Mesh:

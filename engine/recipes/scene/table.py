@@ -17,7 +17,9 @@ _PLANK_WIDTH = 15.0
 def wooden(mesh: Mesh, tones: tuple[str, str] = BEECH) -> Mesh:
     """With the grain along x."""
     figure = np.sin(5 * noise(mesh.points, (70, 7, 7), 2) + 1.5 * mesh.y) * 0.45 + noise(mesh.points, (50, 3, 3), 1)
-    return mesh.painted(blend(*map(rgb, tones), ramp(figure, -2.6, 2.2))).grained(22).made_of(materials.WOOD)
+    return (
+        mesh.painted(blend(rgb(tones[0]), rgb(tones[1]), ramp(figure, -2.6, 2.2))).grained(22).made_of(materials.WOOD)
+    )
 
 
 def table(look: Look, camera: Camera) -> Mesh:

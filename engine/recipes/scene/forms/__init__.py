@@ -79,7 +79,13 @@ _NEVER_CUT = (
 )
 _ROUNDISH = ("round", "oval", "citrus", "egg", "pear", "bulb", "berry", "tapered", "long", "curved", "pepper", "head")
 _NEVER_BROWNS = ("sweet", "herb", "spice", "pasta", "grain", "seed", "leafy")
-LIMP = {greens.leaf: 0.25, greens.sprig: 0.7, starches.strands: 0.75, starches.flat_sheet: 0.6, meats.rasher: 0.8}
+LIMP: dict[Form, float] = {
+    greens.leaf: 0.25,
+    greens.sprig: 0.7,
+    starches.strands: 0.75,
+    starches.flat_sheet: 0.6,
+    meats.rasher: 0.8,
+}
 """How far each form drapes over what it lands on."""
 
 

@@ -66,9 +66,9 @@ def dice(food: Portion, random: Random) -> Mesh:
         piece = box(sides, food.flesh, half * (0.13 + 0.14 * food.cooked), cuts=3 if half > 0.8 else int(half > 0.3))
         uneven = 0.05 if food.form == "diced" or shape == "block" else 0.16
         taper = 1 + random.normal(0, uneven, 2) * piece.points[:, 1::-1] / half
-        piece = piece.scaled(*taper.T, 1 + random.normal(0, uneven) * piece.x / half)
+        piece = piece.scaled(taper[:, 0], taper[:, 1], 1 + random.normal(0, uneven) * piece.x / half)
     if has_skin(food) or shape == "rasher":
-        piece = piece.turned(roll=0 if is_thin else random.choice([0, 1.57]))
+        piece = piece.turned(roll=0 if is_thin else 1.57 * (random.random() < 0.5))
         side = piece.z / sides[2] if is_thin else piece.y / sides[1]
         piece = piece.painted(food.skin, ramp(side, 0.55, 0.9) * (random.random() < 0.75))
     if food.food.group == "bread":

@@ -14,7 +14,7 @@ DISTANCE_IN_WIDTHS = 2.6
 def axes_towards(direction: Array) -> Array:
     """The rows are right, up, and ``direction``, which points back at the viewer."""
     right = np.cross((0, 0, 1), direction)
-    right /= np.linalg.norm(right)
+    right = right / np.linalg.norm(right)
     return np.stack([right, np.cross(direction, right), direction])
 
 

@@ -133,7 +133,7 @@ class Mesh:
         return replace(self, colour=self.colour * np.asarray(factor)[..., None])
 
     def toasted(self, amount: ArrayLike) -> Self:
-        return replace(self, toast=self.toast + amount)
+        return replace(self, toast=np.add(self.toast, amount))
 
     def made_of(self, material: Material) -> Self:
         return replace(self, material=material)

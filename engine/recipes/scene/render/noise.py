@@ -2,13 +2,14 @@
 
 import zlib
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numba import njit
 from numpy.typing import ArrayLike, NDArray
 from scipy import fft
 
-type Array = NDArray[np.floating]
+type Array = NDArray[Any]
 type Random = np.random.Generator
 
 SIDE = 128
