@@ -11,7 +11,6 @@ from engine.errors import InputError
 from engine.recipes.painters import BUILTIN, PRESETS, SCENE, SHIPPED, default_painter, painter_source
 from engine.recipes.painters.presets import find_preset, is_downloaded, photo_painter, runs_here
 from engine.recipes.sheet import Sheet
-from engine.recipes.sheet.drawing import calls_a_server
 lazy from engine.recipes.painters.endpoint import EndpointPainter
 
 
@@ -90,7 +89,7 @@ class Offer:
             if self.endpoint
             else []
         )
-        for painter in (EndpointPainter(name) for name in self.painters if calls_a_server(name)):
+        for painter in (EndpointPainter(name) for name in self.painters if painter_source(name).kind == "endpoint"):
             sent.append(
                 f"With the painter {painter.name}, each step's caption and its rendered illustration are sent to "
                 f"{painter.endpoint.address}. Your own photos are not sent."

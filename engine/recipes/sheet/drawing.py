@@ -8,7 +8,7 @@ from typing import Literal
 from PIL import Image
 
 from engine.errors import InputError
-from engine.recipes.painters import Painter, Scene
+from engine.recipes.painters import Painter, Scene, painter_source
 from engine.recipes.scene.cards import draw_card
 from engine.recipes.sheet import SEEDS, Sheet, SheetStep
 from engine.recipes.sheet.transaction import Draft
@@ -30,14 +30,10 @@ class Update:
         return self.step.pictured.caption
 
 
-def calls_a_server(painter: str) -> bool:
-    return painter.startswith("endpoint:")
-
-
 def own_painter(sheet: Sheet) -> str:
     """The painter that a sheet goes on with. A sheet may come from anyone, so it cannot choose to call a server."""
     name = sheet.settings.painter
-    if calls_a_server(name):
+    if painter_source(name).kind == "endpoint":
         raise InputError(f"This sheet was drawn by {name}, which sends each step to a server. Name a painter to go on.")
     return name
 
@@ -62,12 +58,20 @@ def draw(draft: Draft, index: int, painter: Painter, new_seed: bool = False) -> 
         draft.put_picture(index, draw_card(step.text, draft.settings.look))
         return
     earlier = earlier_in_vessel(draft, index)
-    # The pictures of one vessel share a seed, so that what a step does not touch stays in place.
-    shared = zlib.crc32(f"{draft.settings.seed} {[*earlier, index][0]}".encode())
-    seed = ((shared if step.seed is None else step.seed) + new_seed) % SEEDS
+    seed = (_seed(draft, index, earlier) + new_seed) % SEEDS
     picture = painter.paint(step.caption, draft.picture(earlier[-1]) if earlier else None, seed, _scene(draft, index))
     draft.update(index, painter=painter.name, seed=seed)
     draft.put_picture(index, picture)
+
+
+def _seed(sheet: Sheet, index: int, earlier: list[int]) -> int:
+    """The pictures of one vessel share a seed, so that what a step does not touch stays in place.
+
+    A redraw raises a step's seed, and the vessel's later steps catch up with it when they are next drawn.
+    """
+    shared = zlib.crc32(f"{sheet.settings.seed} {[*earlier, index][0]}".encode())
+    used = [seed for at in [*earlier[-1:], index] if (seed := sheet.steps[at].seed) is not None]
+    return max(used, default=shared)
 
 
 def _scene(sheet: Sheet, index: int) -> Scene:

@@ -40,6 +40,13 @@ def test_a_redraw_changes_one_file_and_marks_the_pictures_that_continue_it(sheet
     assert editing.marked(Sheet.open(sheet.folder)) == [6, 8]
 
 
+def test_redrawing_onward_carries_a_new_seed_through_the_vessel(sheet):
+    first = sheet.steps[3].seed
+    editing.redraw(sheet, 5, Painter())
+    list(editing.redraw_onward(sheet, Painter(), Writer()))
+    assert [step.seed - first for step in sheet.steps if step.vessel == "skillet"] == [0, 1, 1, 1]
+
+
 def test_the_ledger_follows_a_caption_and_carries_over(sheet):
     editing.redraw(sheet, 5, Painter(), Writer(), caption=CHARRED)
     steps = Sheet.open(sheet.folder).steps
