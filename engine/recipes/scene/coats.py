@@ -53,7 +53,9 @@ class Coat:
         if food.food.name == "ice":
             return mesh.painted(self.colour**0.55, 0.8)
         turns_translucent = food.cooked and food.food.shape in ("bulb", "clove") and self.kind == "wet"
-        is_colourful = food.food.group in _PRODUCE and bool(food.skin.min() < 0.12) and self.kind != "crumbs"
+        is_colourful = (
+            food.food.shape == "shrimp" or (food.food.group in _PRODUCE and bool(food.skin.min() < 0.12))
+        ) and self.kind != "crumbs"
         return self.scaled(1.7 if turns_translucent else 1).on(
             mesh, bool(food.cooked), is_colourful and not turns_translucent
         )

@@ -19,7 +19,7 @@ from engine.recipes.scene.worktop import Worktop
 CLOSE_UP_FILL = 0.9
 REPEAT_ZOOM = 0.12
 """A step that changes nothing visible is seen from this much closer, so that its picture is not a copy."""
-_WITHOUT_LINEN = ("counter", "bag", "rack")
+_WITHOUT_LINEN = ("counter", "bag")
 
 
 def draw(setting: Setting, look: Look, seed: int, size: int = SIZE) -> Image.Image:

@@ -86,7 +86,7 @@ def _mass_with_pieces(top: Worktop, mass: Blend, wet: float) -> None:
         _show_heat(top, mass, area, level)
     shown = float(np.clip(2.3 * (1 - wet), 0.08, 0.9))
     if mass.murk < WATER_MURK or mass.name in ("batter", "dip", "frosting", "ice cream") or mass.consistency == "rough":
-        shown *= 0.5
+        shown *= 0.65
     coat = coat.scaled(0.75 if is_runny else 0.3)
     scatter(top, small, area.inset(0.3), shown, coat, sink=0.55 if mass.consistency == "liquid" else 0.62)
     fresh = [food for food in small if food.item.name in top.setting.fresh]
@@ -140,7 +140,7 @@ def _pieces_in_sauce(top: Worktop, mass: Blend, wet: float) -> None:
         scatter(top, small, area, 3.2, coat, 0.3, least=2.6)
     else:
         if vessel.heated and mass.grams_of("oil", "fat") and top.setting.vessel not in (*OPEN_VESSELS, "baking sheet"):
-            oil = replace(mass, colour=blend(HOT_OIL, mass.colour, 0.4), consistency="liquid", murk=0.5)
+            oil = replace(mass, colour=blend(HOT_OIL, mass.colour, 0.2), consistency="liquid", murk=0.5)
             masses.mound(top, oil, top.area.scaled(0.85), 0.1)
         scatter(top, small, area, 1.3, coat, 0.3, least=0.75 * (bulk > 50 and not has_large))
     top.tops = [area.scaled(0.9)]

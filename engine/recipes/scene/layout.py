@@ -74,7 +74,7 @@ def _without_dish(top: Worktop, items: Sequence[Item]) -> None:
             if drawer := drawer_of(top, dish):
                 drawer(top, dish, [])
         layers = [part for item in together if not item.is_solid for part in item.parts[1:]]
-        seasonings = [item for item in apart if top.is_served or _is_seasoning(item)]
+        seasonings = [item for item in apart if top.is_served or _is_seasoning(item) or toppings.is_unseen(item)]
         on_top = [*(part for part in layers if part.entity.position == "top"), *seasonings, *on_top]
         apart = [item for item in apart if item not in seasonings]
     elif not top.vessel.is_flat:

@@ -236,10 +236,11 @@ def melted_cheese(stage: Stage, colour: Array, area: Area, toast: float, cover: 
     """Below full ``cover``, it lies in pools and lets the sauce show."""
     seed = stage.random("cheese", area.x, area.y).random() * 99
     mesh = patch(area, colour, 0.13)
-    reach = area.reach(mesh.x, mesh.y)
-    thick = ramp(noise(mesh.points, 3, seed, 3) + 3.4 * cover - 1.5 - 4.5 * ramp(reach, 0.8, 1.02), -0.6, 0.7)
-    blisters = ramp(noise(mesh.points, 1.5, seed + 1, 2) + 0.4 * noise(mesh.points, 5, seed), 0.2, 2.3)
-    under = stage.height(mesh.x, mesh.y, 0.9) * thick + (stage.height(mesh.x, mesh.y) - 0.15) * (1 - thick)
-    mesh = mesh.moved(z=under + thick * (0.16 + 0.14 * blisters))
-    mesh = mesh.toasted(toast * (0.12 + 1.9 * blisters + 0.6 * (1 - thick)))
-    stage.put(mesh.where(thick > 0.01).made_of(materials.CREAM.but(gloss=0.74, bump=0.08, mottle=0.04)))
+    edge = ramp(area.reach(mesh.x, mesh.y), 0.8, 1.02)
+    thick = ramp(noise(mesh.points, 2.4, seed, 3) + 3.2 * cover - 1.5 - 4.3 * edge, -0.6, 0.9)
+    blisters = ramp(noise(mesh.points, 0.95, seed + 1, 2) + 0.55 * noise(mesh.points, 4, seed), 0.1, 2.6)
+    under = stage.height(mesh.x, mesh.y, 0.6) * thick + (stage.height(mesh.x, mesh.y) - 0.15) * (1 - thick)
+    mesh = mesh.moved(z=under + thick * (0.13 + 0.12 * blisters))
+    mesh = mesh.painted(colour ** (1, 1.45, 2.6), 0.75 * ramp(noise(mesh.points, 1.7, seed + 2, 2), -0.6, 1.8))
+    mesh = mesh.toasted(toast * (0.06 + 1.6 * blisters + 0.5 * (1 - thick)))
+    stage.put(mesh.where(thick > 0.01).made_of(materials.CREAM.but(gloss=0.78, bump=0.12, scale=0.4, mottle=0.04)))

@@ -114,7 +114,7 @@ def copies(
         meshes[0].material,
     )
     spots = area.inset(0.3 * max(length, width)).spots(
-        (count, TRIES if crowding <= 0.5 else 2), stage.random(key, "spots"), crowding
+        (count, TRIES * (1 + (count < 60)) if crowding <= 0.5 else 2), stage.random(key, "spots"), crowding
     )
     return Batch(mesh, spots, turn)
 

@@ -65,7 +65,8 @@ def crumbs(top: Worktop, mass: Blend, area: Area | None = None) -> None:
     material = materials.CRUMB_COATING.but(mottle=0.07)
     if mass.mass < mass.solids and mass.pieces:
         tones = np.average([food.flesh for food in mass.pieces], 0, [food.item.grams for food in mass.pieces])
-        mass = replace(mass, colour=blend(tones, mass.colour, 0.3))
+        mass = replace(mass, colour=blend(tones, mass.colour, 0.2), doneness="")  # Their own colours have browned.
+        size = 0.3
     if area is None:
         area = masses.spread(top, replace(mass, colour=mass.colour**1.1, consistency="crumbs"), grams)[0]
     meshes = [lump.made_of(mass.seasoned(material)) for lump in lumps(top, mass, size)]

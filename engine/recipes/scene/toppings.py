@@ -105,8 +105,8 @@ def _sprinkle(top: Worktop, food: Portion, area: Area, total_area: float, shares
         cover, scale = (0.1, 0.8 * scale) if is_whole else (float(np.clip(cover, 0.05, 0.09)), 1.0)
     elif food.item.entity.grams is None:  # A garnish, for which the recipe gives no amount.
         cover = min(cover, 0.06 if food.size < 0.8 else 0.17 * (area.size * shares / total_area) ** 0.6)
-    if top.setting.vessel in SERVING_VESSELS and not food.is_meat:
-        cover, area = min(cover, 0.42), area.scaled(0.9)
+    if top.setting.vessel in SERVING_VESSELS:
+        cover, area = min(cover, 0.9 if food.is_meat else 0.42), area.scaled(0.9)
     food = food.cut("sliced") if is_large(food) else food
     top.pile(
         replace(batch(top, food, area, min(0.8 * cover, 1.5), None, scale, 0.5 if cover > 0.4 else 0.58), sink=0.2)

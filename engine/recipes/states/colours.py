@@ -4,7 +4,7 @@ import colorsys
 from collections.abc import Iterable, Iterator
 
 from engine.recipes.states.items import Item
-from engine.recipes.states.lexicon import Food
+from engine.recipes.states.lexicon import Food, find_foods
 
 type Colour = tuple[float, ...]
 """Linear RGB, from 0 to 1."""
@@ -13,7 +13,7 @@ GAMMA = 2.2
 UNKNOWN = Food("", (), "other", "round", "chopped", 3, 60, "#c29a5e", "#dcbf8a", "#bd8c4c", 0.3, 0.6, False)
 """Stands in for a food that the lexicon lacks."""
 
-HUE_EXPONENT, LIGHTNESS_EXPONENT = 0.05, -0.4
+HUE_EXPONENT, LIGHTNESS_EXPONENT, DRY_EXPONENT = 0.05, -0.4, 0.3
 """Of the power means that mix colours. Set by eye, so that an egg leaves a dough pale but cocoa darkens it."""
 BLEEDING = 0.12
 """The share of a cooked piece's colour that runs into the liquid around it."""
@@ -23,6 +23,8 @@ ANIMAL_GROUPS = ("meat", "poultry", "fish", "shellfish")
 _SMOOTH_FORMS = ("pureed", "mashed", "juiced", "melted", "creamed", "whipped", "beaten")
 _BLENDED_MIXTURES = ("smoothie", "puree", "paste", "ganache", "mash", "jam", "caramel", "roux")
 _BUILT_ON_CHOCOLATE = ("brownies", "mousse", "frosting", "glaze", "custard", "drink", "sauce")
+_WHEN_BEATEN = {"egg": 0.4, "egg yolk": 0.5, "sugar": 3}
+"""In baking, sugar beats in air, which makes eggs and butter paler."""
 _STEWED = ("sauce", "curry", "stew", "soup", "gravy")
 _DRY_MIXTURES = ("flour mixture", "spice mix", "crumbs", "granola")
 
@@ -78,50 +80,66 @@ def body_of(mixture: Item) -> list[Item]:
 def mixed_colour(items: Iterable[Item], whole: Item | None = None) -> Colour:
     """Of the foods stirred together, by their weight and their tint."""
     foods = list(stirred_foods(items, whole))
-    is_dry = bool(whole and whole.mixture and whole.mixture.name in _DRY_MIXTURES)
-    is_dry |= all(item.food and item.food.shape in ("powder", "crystal") for item, blends in foods if blends)
-    has_flour = any(item.food and item.food.group == "flour" for item, _ in foods)
-    weighted = []
-    for item, blends in foods:
-        food = item.food or UNKNOWN
-        runs = BLEEDING * cooked_share(item) if food.group not in ("sweet", "nut", "seed", "herb") else 0
-        weight = item.grams * max(food.tint, 0.1) * (1 if blends else runs + 1e-4)
-        weight *= 3 if blends and food.group in ("leafy", "herb") else 1  # Blended leaves dye whatever they are in.
-        weight *= 0.4 if food.group == "egg" and has_flour else 1
-        # Cocoa and spices darken when wet, but flour and sugar brown only on a baked crust.
-        darkens = food.shape == "powder" and food.tint > 4 and not is_dry
-        is_pale = food.group in ("flour", "sugar", "fat", "egg", "dairy", "cheese")
-        is_pale |= blends and min(linear(food.flesh)) > 0.35  # Potatoes and the like boil without browning.
-        share = 1 if darkens else 0.2 * cooked_share(item) if is_pale else cooked_share(item)
-        weighted.append((weight**0.9 if is_dry else weight, colour_of(item) if item.mixture else _flesh(food, share)))
-    total = sum(weight for weight, _ in weighted)
+    mass = [item.food for item, blends in foods if blends and item.food]
+    is_dry = all(food.shape in ("powder", "crystal") for food in mass)
+    is_dry |= bool(whole and whole.mixture and whole.mixture.name in _DRY_MIXTURES)
+    groups = {item.food.group for item, blends in foods if blends and item.food and item.grams > 50}
+    is_baking = "flour" in groups or {"sugar", "fat"} <= groups
+    pigments = [_pigment(item, blends, is_dry, is_baking) for item, blends in foods]
+    total = sum(weight for weight, _ in pigments)
     if not total:
         return linear(UNKNOWN.flesh)
 
     def mean(channel: int, exponent: float) -> float:
-        return (sum(weight * max(colour[channel], 0.004) ** exponent for weight, colour in weighted) / total) ** (
-            1 / exponent
-        )
+        powers = sum(weight * max(colour[channel], 0.004) ** exponent for weight, colour in pigments)
+        return (powers / total) ** (1 / exponent)
 
+    if is_dry:
+        return tuple(mean(channel, DRY_EXPONENT) for channel in range(3))
     hue = [mean(channel, HUE_EXPONENT) for channel in range(3)]
-    brightest = hue.index(max(hue))
-    darkening = 1 if is_dry else mean(brightest, LIGHTNESS_EXPONENT) / hue[brightest]
+    darkening = mean(hue.index(max(hue)), LIGHTNESS_EXPONENT) / max(hue)
     # What darkens a mixture also deepens its hue: a chocolate batter is brown, and not grey.
     depths = (1 + strength * (1 - darkening) ** 2 for strength in (2.2, 3.0, 1.8))
     return tuple(max(hue) * darkening * (level / max(hue)) ** depth for level, depth in zip(hue, depths, strict=True))
+
+
+def _pigment(item: Item, blends: bool, is_dry: bool, is_baking: bool) -> tuple[float, Colour]:
+    """How much one food counts in a mixture's colour, and the colour that it brings."""
+    food, cooked = item.food or UNKNOWN, cooked_share(item)
+    weight = item.grams * max(food.tint, 0.1)
+    if not blends:
+        bleeds = not is_baking and food.group not in ("sweet", "nut", "seed", "herb")
+        return weight * (BLEEDING * cooked * bleeds + 1e-4), colour_of(item)
+    if is_dry:
+        return weight * (0.4 if food.group == "spice" else 1), _flesh(item, 0)
+    weight *= _WHEN_BEATEN.get(food.name, 1) if is_baking else 3 if food.group in ("leafy", "herb") else 1
+    if food.shape == "powder" and food.tint > 4:  # Cocoa and spices darken when wet.
+        return weight, _flesh(item, 1)
+    # Pale foods boil without browning. They brown only on a crust, which the painter adds.
+    is_pale = food.group in ("flour", "sugar", "fat", "egg", "dairy", "cheese") or min(linear(food.flesh)) > 0.35
+    return weight, _flesh(item, cooked * (0.2 if is_pale else 1))
 
 
 def colour_of(item: Item) -> Colour:
     """Of a food's cut face, or of a mixture's inside, before any crust browns."""
     if item.mixture:
         return mixed_colour(body_of(item), item)
-    return _flesh(item.food or UNKNOWN, cooked_share(item))
+    return _flesh(item, cooked_share(item))
 
 
-def _flesh(food: Food, cooked: float) -> Colour:
-    return tuple(
-        raw ** (1 - cooked) * done**cooked for raw, done in zip(linear(food.flesh), linear(food.cooked), strict=True)
-    )
+def _flesh(item: Item, cooked: float) -> Colour:
+    food = item.food or UNKNOWN
+    colour = _between(linear(food.flesh), linear(food.cooked), cooked)
+    if food.shape in ("paste", "liquid", "powder", "loaf") or food.group == "dairy":
+        # "Chocolate pudding" and "strawberry yogurt" take the colour of their flavour.
+        flavours = [found.food for found in find_foods(item.name)[:-1] if found.food.group in ("sweet", "fruit")]
+        if flavours and flavours[0].tint >= 3:
+            return _between(colour, linear(flavours[0].cooked), 0.7 if flavours[0].group == "sweet" else 0.4)
+    return colour
+
+
+def _between(first: Colour, second: Colour, share: float) -> Colour:
+    return tuple(a ** (1 - share) * b**share for a, b in zip(first, second, strict=True))
 
 
 def colour_word(item: Item) -> str:

@@ -92,9 +92,7 @@ LIMP: dict[Form, float] = {
 def form_of(food: Portion) -> Form:
     shape, group = food.food.shape, food.food.group
     if food.is_leafy and (food.form not in ("", "halved", "wedges") or shape == "flake"):
-        return (
-            cuts.shred if shape == "head" and food.form in ("shredded", "strips", "sliced", "grated") else greens.scrap
-        )
+        return cuts.shred if _is_slaw(food) else greens.scrap
     if group == "pasta" and shape == "shell":
         return starches.conch
     if food.named("ice cream", "sorbet"):
@@ -122,6 +120,11 @@ def form_of(food: Portion) -> Form:
     if food.form == "sliced" and shape in ("slice", "rasher"):
         return WHOLE[shape] if shape == "slice" else cuts.dice
     return _CUTS.get(food.form) or WHOLE.get(shape, cuts.dice)
+
+
+def _is_slaw(food: Portion) -> bool:
+    is_fine = food.form in ("shredded", "strips", "grated") or (food.form == "sliced" and not food.named("lettuce"))
+    return is_fine and food.food.shape == "head"
 
 
 def material_of(food: Portion, form: Form) -> Material:
@@ -156,6 +159,15 @@ def piece(food: Portion, random: Random) -> Mesh:
     """Every piece of one portion has the same vertices and faces, in other places."""
     form = form_of(food)
     mesh = form(food, random).made_of(material_of(food, form))
+    if (
+        food.cooked > 0.5
+        and food.food.shape in ("round", "berry")
+        and 1.2 < food.size < 4
+        and food.food.group != "legume"
+    ):
+        mesh = mesh.scaled(1.05, 1.05, 0.75).roughened(
+            0.035 * food.size, 0.4 * food.size, random.random() * 99
+        )  # It slumps.
     if not food.toast or form is meats.carved or (food.food.group in _NEVER_BROWNS and form is not cuts.half):
         return mesh
     # What touches the pan browns first: the broad faces, in patches.

@@ -58,8 +58,10 @@ def dice(food: Portion, random: Random) -> Mesh:
     is_thin = shape in ("bulb", "pepper", "chilli", "stalk", "rasher", "slice", "head")
     half *= 1 - 0.18 * food.cooked * (shape == "bulb")
     sides = half * random.uniform(0.78, 1.15, 3) * ((1.15, 0.95, 0.38) if is_thin else (1, 1, 0.88))
-    if food.food.group == "nut" or (
-        food.form == "chunks" and not is_thin and shape != "block" and food.food.group != "bread"
+    if (
+        food.food.group == "nut"
+        or food.named("tomato")
+        or (food.form == "chunks" and not is_thin and shape != "block" and food.food.group != "bread")
     ):
         piece = hewn(0.95 * sides, random, food.flesh, 14 if half > 0.8 else 6, 26 - 12 * food.cooked)
     else:
@@ -121,7 +123,11 @@ def shred(food: Portion, random: Random) -> Mesh:
             for at in (-1, 0, 1)
         ]
         return join(fibres).grained(5, 0.6, 0.6).roughened(0.09, 0.9, random.random() * 99)
-    is_fine = food.size < 4.5 or food.named("parmesan", "pecorino", "ginger", "chocolate")
+    if food.food.group == "sweet":  # Chocolate comes off a grater in thin flakes.
+        size = random.uniform(0.12, 0.42)
+        flake = sheet(lambda u, v: (1.2 * u, 0.7 * v, 0.5 * v * v), food.flesh**0.88, 4, 4)
+        return flake.roughened(0.2, 1.2, random.random() * 99, 1).scaled(size)
+    is_fine = food.size < 4.5 or food.named("parmesan", "pecorino", "ginger")
     length, half = (0.9, 0.1) if is_fine else (4.6, 0.2) if food.is_leafy else (2.6, 0.2)
     colour = blend(food.flesh, food.skin, random.random() * (food.is_leafy or food.food.shape == "citrus"))
     piece = rod(

@@ -131,17 +131,20 @@ def fish(food: Portion, random: Random) -> Mesh:
 
 
 def shrimp(food: Portion, random: Random) -> Mesh:
-    along = np.linspace(0, 1, 40)
-    turn = along * (3.5 + 1.0 * food.cooked + random.normal(0, 0.2))
-    path = (1.75 - 0.35 * along[:, None]) * np.stack([np.cos(turn), np.sin(turn), 0 * turn], -1)
-    joints = ramp(np.cos(along * 44), 0.4, 1)
-    radii = np.interp(along, [0, 0.03, 0.2, 0.6, 0.86, 0.99, 1], [0, 0.7, 0.9, 0.68, 0.3, 0.55, 0]) * (
-        1 - 0.07 * joints
+    along = np.linspace(0, 1, 44)
+    turn = along * (3.3 + 0.8 * food.cooked + random.normal(0, 0.2))
+    path = (1.85 - 0.35 * along[:, None]) * np.stack([np.cos(turn), np.sin(turn), 0 * turn], -1)
+    joints = ramp(np.cos(along * 40), 0.3, 1)
+    radii = np.interp(along, [0, 0.03, 0.18, 0.55, 0.9, 1], [0, 0.8, 1.05, 0.8, 0.34, 0.2]) * (1 - 0.08 * joints)
+    shell = food.flesh ** (1.2, 1.35, 1.6)
+    curl = tube(path, radii, shell, 14, 0.72)
+    back = ramp(curl.radius, 1.2, 2.6) * 0.85 + 0.55 * np.repeat(joints, 14)
+    curl = curl.painted(rgb("fae9da"), 0.9 * (1 - np.minimum(back, 1))).painted(
+        shell**1.3, np.repeat(ramp(along, 0.8, 0.92), 14)
     )
-    curl = tube(path, radii, food.flesh, 12, 0.8)
-    back = ramp(curl.radius, 1.1, 2.3) * 0.8 + 0.5 * np.repeat(joints, 12)
-    curl = curl.painted(rgb("f8e4d4"), 0.85 * (1 - np.minimum(back, 1)))
-    return curl.painted(food.flesh**1.8, np.repeat(ramp(along, 0.82, 0.92), 12))
+    fin = ball((0.85, 0.33, 0.09), shell**1.5, 5).moved(0.7)
+    tail = [fin.turned(turn[-1] + np.pi / 2 + spread).moved(*path[-1]) for spread in (-0.4, 0.3)]
+    return join([curl, *tail])
 
 
 def shell(food: Portion, random: Random) -> Mesh:

@@ -23,14 +23,14 @@ from engine.recipes.scene.render.texture import (
 
 # Chosen by eye on contact sheets, so that a white plate is just short of clipping.
 WINDOW_LIGHT = (1.2, 1.13, 1.04)
-ROOM_LIGHT = (0.5, 0.49, 0.49)
+ROOM_LIGHT = (0.53, 0.51, 0.495)
 BOUNCE = 0.34
 WARMTH = (1.08, 0.98, 0.84)
 """The tint of light that has bounced. Grey shadows make pale food look cold."""
 WINDOW_GLARE = 17.0
 SKYLIGHT, SKYLIGHT_GLARE = direction(116, 42), 7.5
 """Just beside what a level surface mirrors, so that every ripple of a sauce catches it."""
-FILL = direction(-55, 38)
+FILL = direction(-70, 30)
 """A white card beside the camera."""
 
 
@@ -108,7 +108,7 @@ def light(
                 WINDOW, pixels[row, column, NORMAL], pixels[row, column, NORMAL + 1], pixels[row, column, NORMAL + 2]
             )
             scattered = max(0.3 + 0.58 * plain, 0.08) * (0.78 * window + 0.22 * room)
-            ambient = 0.66 + 0.16 * nz + 0.42 * max(_towards(FILL, nx, ny, nz), 0.0)
+            ambient = 0.66 + 0.04 * nz + 0.62 * max(_towards(FILL, nx, ny, nz), 0.0)
             red, green, blue = (
                 pixels[row, column, COLOUR],
                 pixels[row, column, COLOUR + 1],
@@ -121,7 +121,7 @@ def light(
                 hue = colour / brightest
                 around = nearby[row // STRIDE, column // STRIDE, axis]
                 lit = WINDOW_LIGHT[axis] * (direct + glow * (0.25 + 0.65 * hue) * (scattered - direct))
-                lit += ROOM_LIGHT[axis] * ambient * room * (0.6 + 0.4 * room)
+                lit += ROOM_LIGHT[axis] * ambient * room * (0.62 + 0.38 * room)
                 lit += (
                     BOUNCE
                     * (1 - 0.6 * room - 0.4 * window)

@@ -10,7 +10,7 @@ from engine.recipes.scene.render.noise import Array, compiled, inlined
 from engine.recipes.scene.render.raster import NO_IDS, NO_LIMIT, rasterise
 from engine.recipes.scene.render.texture import NORMAL, PLACE, step
 
-WINDOW = direction(158, 41)
+WINDOW = direction(166, 42)
 """Behind and to the left, where food photographers put it."""
 WINDOW_SPREAD = 0.3
 """The tangent of half the angle that it spans."""
