@@ -38,8 +38,11 @@ CINNAMON = rgb("7a3f1a")
 
 
 def _flour(top: Worktop, area: Area) -> None:
-    if top.setting.vessel in ("counter", "cutting board"):
+    """On a pale table, flour would show only as the grey of its shadows."""
+    if top.setting.vessel == "cutting board" or (top.setting.vessel == "counter" and top.look.table != "marble"):
         masses.dusting(top, FLOUR, area, 0.1, 0.7)
+    if top.setting.vessel == "counter":
+        frame(top, top.elevation, 0.85)
 
 
 def dough(top: Worktop, dish: Dish) -> None:
@@ -65,12 +68,12 @@ def _mass(top: Worktop, dish: Dish, area: Area, level: float) -> None:
     place, seed, is_risen = bench(top), seed_of(top), dish.form == "risen"
     is_smooth = dish.form in ("kneaded", "risen", "shaped")
     widest = area.radius if top.vessel.is_flat else top.vessel.radius_at(top.vessel.floor + 0.6 * top.vessel.depth)
-    radius = widest * (0.97 if is_risen else 0.66 if is_smooth else 0.8) * (0.82 if top.vessel.is_flat else 1)
+    radius = widest * (0.97 if is_risen else 0.7 if is_smooth else 0.84) * (0.82 if top.vessel.is_flat else 1)
     body = ball((radius, radius, (0.5 if is_risen else 0.66 if is_smooth else 0.5) * radius), dish.colour, 84)
     if is_smooth:
         folds = np.exp(-14 * noise(body.points, (9, 5, 7), seed) ** 2) * ramp(body.radius, 0.5 * radius, radius)
         blisters = 0.07 * ramp(noise(body.points, 1.6, seed), 1.1, 2.6) * is_risen
-        body = swollen(body, blisters - 0.12 * folds * (not is_risen)).roughened(0.1, 7, seed)
+        body = swollen(body, blisters - 0.2 * folds * (not is_risen)).roughened(0.1, 7, seed)
         body = body.painted(FLOUR, 0.3 * ramp(noise(body.points, 4, seed, 4), 0.2, 2.5) * (dish.colour[1] > 0.4))
     else:
         clods = 0.62 * np.abs(noise(body.points, 5.5, seed)) + 0.26 * np.abs(noise(body.points, 2.1, seed + 1, 2))
@@ -99,7 +102,7 @@ def _rolled(top: Worktop, dish: Dish) -> None:
     )
     body = slab(shape if top.vessel.is_flat else tin_area(top), 0.5, dish.colour, 0.25)
     body = uneven(body, 0.016 * top.vessel.is_flat, 7, seed).moved(z=0.035 * noise(body.points, (3, 9, 3), seed))
-    body = body.painted(FLOUR, 0.3 * ramp(noise(body.points, 4, seed, 4), 0.2, 2.5) * (not dish.is_cooked))
+    body = body.painted(FLOUR, 0.3 * ramp(noise(body.points, 4, seed, 4), 0.2, 2.5) * (dish.colour[0] > 0.6))
     if dish.form == "strips":
         body = body.where(np.abs(np.sin(1.3 * body.x)) > 0.25)
     place.put(body.toasted(0.45 * dish.crust_toast).made_of(materials.DOUGH))
@@ -182,8 +185,8 @@ def _bake_together(top: Worktop, dish: Dish, make, radius: float) -> None:
     is_full = dish.is_cooked or dish.form == "risen"
     count = 12 if top.setting.vessel in ("baking dish", "baking sheet") else 7 if not top.vessel.is_flat else 6
     count = 4 if top.setting.vessel == "plate" else count
-    set_out(top, make, dish.count(count), radius, snug=(1.0 if top.vessel.is_flat else 1.13) if is_full else 0.82)
-    if top.setting.vessel != "baking sheet":
+    set_out(top, make, dish.count(count), radius, snug=(1.0 if top.vessel.is_flat else 1.17) if is_full else 0.82)
+    if top.setting.vessel not in ("baking sheet", "rack"):
         frame(top, 42)
 
 
@@ -215,16 +218,16 @@ def swirl_rolls(top: Worktop, dish: Dish) -> None:
 
     def make(place: Worktop) -> Thing:
         seed = seed_of(place)
-        body = puck(3.8, 3.0, dish.colour, 0.7, 0.7 * dish.toast, 64, 110)
-        coil = np.abs(np.sin(2.9 * body.radius + body.angle / 2 + 0.12 * noise(body.points, 3, seed)))
-        up = ramp(body.z, 2.0, 2.8)
+        body = puck(3.8, 3.4, dish.colour, 0.9, 0.9 * dish.toast, 64, 110)
+        coil = np.abs(np.sin(2.6 * body.radius + body.angle / 2 + 0.2 * noise(body.points, 3, seed)))
+        up = ramp(body.z, 2.3, 3.1)
         body = body.moved(z=up * 0.5 * (np.sqrt(coil) - 1)).painted(filling, up * ramp(coil, 0.52, 0.25))
-        body = uneven(body, 0.02, 4, seed).toasted(dish.crust_toast * (0.15 + 0.42 * up * coil))
+        body = uneven(body, 0.03, 4, seed).toasted(dish.crust_toast * (0.15 + 0.42 * up * coil))
         place.put(body.made_of(materials.CRUST))
         icings = [item for item in dish.later if use_of(item) in ("glaze", "frosting")][-1:]
         for icing in icings:
             smear = (
-                0.5 * noise(body.points, (5, 2.4, 9), seed, 2) + 0.45 - 0.5 * ramp(body.radius, 2, 3.8) - 0.35 * coil
+                0.5 * noise(body.points, (4, 1.8, 9), seed, 2) + 0.6 - 0.75 * ramp(body.radius, 1.6, 3.8) - 0.45 * coil
             )
             place.put(iced(body, Blend.of([icing]).colour, np.minimum(smear, body.z - 1.9), 0.1))
         decorate(place, body, [item for item in dish.later if use_of(item) == "pieces"], Area(2.8, 2.8))

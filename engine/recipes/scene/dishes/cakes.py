@@ -53,7 +53,7 @@ def crumb_of(dish: Dish, height: float) -> Layer:
     share = dish.body.solids / (dish.base.grams + 1)
     material = SPONGE.but(pores=0.25, gloss=0.45) if dish.kind in ("brownies", "frittata") else SPONGE
     return Layer(
-        dish.colour, height, dish.body.seasoned(material), dish.mix_ins, float(np.clip(0.7 * share, 0.07, 0.4))
+        dish.colour, height, dish.body.seasoned(material), dish.mix_ins, float(np.clip(0.7 * share, 0.07, 0.29))
     )
 
 
@@ -67,8 +67,7 @@ def _strata(dish: Dish) -> tuple[list[tuple[Layer, Item | None]], list[Item]]:
     """Its layers, each with the item that it is and a height in proportion to its weight, and then its garnishes."""
     added = [*dish.layers, *dish.later]
     thick = [item for item in added if _is_layer(item, dish) and "soaked" not in item.entity.form]
-    if dish.kind == "frittata":
-        thick = []
+    thick = [] if dish.kind == "frittata" else thick
     strata: list[tuple[Layer, Item | None]] = [(crumb_of(dish, dish.base.grams**0.8), None)]
     if dish.kind == "cheesecake":
         biscuit = Layer(_biscuit_colour(dish), 0.22 * max([dish.base.grams, *(i.grams for i in thick)]) ** 0.8)
@@ -115,7 +114,7 @@ def _tier(top: Worktop, dish: Dish, area: Area, layer: Layer, item: Item | None,
     if dish.is_cooked and (item is None or item.entity.doneness in ("baked", "golden", "browned")):
         scorched = 1.5 * up * (1 + 0.2 * noise(body.points, 4, seed, 3)) * dish.called("basque|burnt")
         body = body.toasted(0.06 + 0.3 * ramp(reach, 0.75, 1) * ramp(body.z, 0, layer.height) + scorched)
-    body = body.moved(z=0.1 * is_top * up * swooshes(body, seed))
+    body = body.moved(z=0.07 * is_top * up * swooshes(body, seed))
     return layer.studded(body).made_of(GLAZE if use == "glaze" else layer.material)
 
 
@@ -199,7 +198,7 @@ def _frosted(top: Worktop, dish: Dish) -> Whole:
         else:
             up = ramp(body.z, layer.height - 0.4, layer.height) * ramp(body.radius, 8.9, 8)
             body = swollen(body, (1 - up) * 0.075 * noise(body.points, (9, 9, 1.3), seed + level, 2))
-            body = layer.studded(body.moved(z=0.8 * up * swooshes(body, seed))).made_of(FROSTING)
+            body = layer.studded(body.moved(z=0.5 * up * swooshes(body, seed))).made_of(FROSTING)
         body = body.moved(z=level - 0.1)
         place.put(body)
         level += layer.height
@@ -225,8 +224,17 @@ def _bundt(top: Worktop, dish: Dish, radius: float, height: float) -> Whole:
     return Whole(place.meshes, area, [crumb_of(dish, height)], outline, toast=0.6 * dish.crust_toast)
 
 
+def _as_one_layer(dish: Dish) -> Dish:
+    """Eggs that are poured over vegetables run between them."""
+    poured = [item for item in dish.layers if use_of(item) != "cheese"]
+    parts = (*dish.base.parts, *(item.but(position="mixed") for item in poured))
+    return replace(dish, base=Item(dish.base.entity, parts), layers=tuple(item for item in dish.layers if item not in poured))
+
+
 def cake(top: Worktop, dish: Dish) -> None:
     """Any of the kinds that are baked in a round or a square tin."""
+    if dish.kind == "frittata":
+        dish = _as_one_layer(dish)
     if is_in_tin(top):
         height = min(0.85 * top.vessel.depth, 4.2) * (0.8 if dish.kind in ("brownies", "bars", "frittata") else 1)
         if dish.called("bundt") and top.vessel.squareness < 3 and len(top.vessel.cups) == 1:
@@ -234,7 +242,10 @@ def cake(top: Worktop, dish: Dish) -> None:
             return
         lift = max(0.85 * top.vessel.depth - 4.2, 0) * (len(top.vessel.cups) > 1 or top.vessel.radius < 7)
         leave_in_tin(top, stacked(top, dish, tin_area(top), height), dish.is_cut, lift)
-    elif dish.kind in ("brownies", "bars") or dish.called("sheet cake|bars|squares|slice|tres leches|poke|tray"):
+    elif top.setting.vessel == "baking sheet" and dish.kind != "layer cake" and not dish.is_cut:
+        whole = stacked(top, dish, top.area.inset(0.2), 2.2)
+        stand(top, whole.meshes, 0, 0, top.vessel.floor)
+    elif dish.kind in ("brownies", "bars") or dish.called("sheet|bars|squares|slice|tres leches|poke|tray"):
         whole = stacked(top, dish, SQUARE_TIN, 2.8 if dish.kind != "cake" else 3.4)
         if dish.is_cut or top.is_served:
             serve_squares(top, whole)
@@ -287,15 +298,14 @@ def serve_sliced(top: Worktop, whole: Whole, is_cut: bool) -> None:
         return
     end, thick = 0.1 * half, 1.5
     thing = whole.piece(rectangle(-FAR, -FAR, end, FAR))
-    for number, tilt in enumerate((0.0, 0.0)):
+    for number in range(2):
         start = end + number * thick
         piece = centred(whole.piece(rectangle(start, -FAR, start + thick, FAR)))
-        tilt = 1.5 if number == 0 else 1.3
-        fallen = [mesh.moved(z=-height).turned(0.12 - 0.3 * number, -tilt) for mesh in piece]
-        lift = 0.5 * thick + height * np.cos(tilt) + 0.2 * number
-        thing += [mesh.moved(end + 0.7 + 2.4 * number, 0.5 * number, lift) for mesh in fallen]
+        tilt = (0.75, 1.0)[number]  # Each leans back on the one before.
+        fallen = [mesh.moved(thick / 2).turned(0.08 - 0.16 * number, -tilt) for mesh in piece]
+        thing += [mesh.moved(end + 0.68 * height + 3.9 * number) for mesh in fallen]
     scale = min(1.08 * np.sqrt(area.half_x * area.half_y) / half, 1.2)
-    stand(top, centred(thing), area.x, area.y, level, 0.92 * scale, -0.95)
+    stand(top, centred(thing), area.x, area.y, level, 0.88 * scale, -0.85)
     frame(top, 36, 0.7)
 
 

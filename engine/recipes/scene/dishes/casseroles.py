@@ -67,6 +67,13 @@ def _cobbles(top: Worktop, item: Item, area: Area, toast: float) -> None:
         top.put(lump.made_of(materials.CRUST.but(bump=0.2, cracks=0.6 * toast)).turned(number).moved(x, y, level - 0.2))
 
 
+def _as_pieces(item: Item) -> Item:
+    """A dish that is cut up to go into another, as a stale loaf may be, shows as cubes of bread."""
+    if item.mixture and item.is_solid:
+        return Item(replace(item.entity, name="bread", form="chunks", grams=item.grams))
+    return Item(item.entity, tuple(map(_as_pieces, item.parts)))
+
+
 def _top_with(top: Worktop, dish: Dish, items: Sequence[Item], area: Area, level: float) -> None:
     """Draw the highest layer that hides all those under it, and then the rest."""
     total = sum(item.grams for item in items)
@@ -89,7 +96,7 @@ def _top_with(top: Worktop, dish: Dish, items: Sequence[Item], area: Area, level
         bed = mixture_of(
             [item for item in items[: last + 1] if not _is_sheet(item) and use_of(item) != "cheese"] or [bed]
         )
-    spread_filling(top, bed, area, level)
+    spread_filling(top, _as_pieces(bed), area, level, least_cover=1.1 * (dish.kind != "lasagna"))
     for item in items[last + 1 :]:
         use, inner = use_of(item), area.inset(0.5)
         if _is_sheet(item) and dish.kind == "lasagna":
@@ -109,6 +116,8 @@ def _top_with(top: Worktop, dish: Dish, items: Sequence[Item], area: Area, level
             masses.dusting(top, fine.colour, inner, 0.22, 0.5) if item.grams < 130 else crumbs(top, fine, inner)
         elif use == "glaze" and dish.kind == "lasagna":
             masses.mound(top, Blend.of([item]), inner, 0.35, 0.02)
+        elif use == "glaze" and item in dish.later and top.setting.is_last:
+            masses.drizzle(top, Blend.of([item]), inner, 0.3)
         elif use != "wash":
             toppings.put_on(top, [item], [inner])
 

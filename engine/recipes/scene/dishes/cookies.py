@@ -13,6 +13,7 @@ from engine.recipes.scene.dishes.shaping import (
     bench,
     floor_of,
     frame,
+    pile_up,
     seed_of,
     serve,
     set_out,
@@ -20,7 +21,7 @@ from engine.recipes.scene.dishes.shaping import (
     turned_on_lathe,
     uneven,
 )
-from engine.recipes.scene.render.mesh import Mesh, rgb
+from engine.recipes.scene.render.mesh import Mesh, blend, rgb
 from engine.recipes.scene.render.noise import noise, ramp
 from engine.recipes.scene.solids import ball, lathe, puck
 from engine.recipes.scene.stage import Area
@@ -69,14 +70,20 @@ def _cut_cookie(top: Worktop, dish: Dish) -> Mesh:
     return body.roughened(0.02, 2, seed_of(top)).made_of(BAKED.but(cracks=0, bump=0.1))
 
 
+def _is_cut_out(dish: Dish) -> bool:
+    return dish.called(_CUT_OUT) or dish.form in ("sliced", "rolled")
+
+
+def _is_ball(dish: Dish) -> bool:
+    is_flat = dish.is_cooked or dish.form == "flattened"
+    return not _is_cut_out(dish) and (dish.called("snowball|wedding|macaroon") or not is_flat)
+
+
 def _cookie(top: Worktop, dish: Dish) -> Thing:
-    is_cut_out = dish.called(_CUT_OUT) or dish.form in ("sliced", "rolled")
-    if not is_cut_out and (
-        dish.called("snowball|wedding|macaroon") or not (dish.is_cooked or dish.form == "flattened")
-    ):
+    if _is_ball(dish):
         body = lump(top, dish, 2.2 + 0.7 * dish.is_cooked, 0.1).toasted(0.3 * dish.crust_toast)
         return finished(top, dish, body, 1.5, "dip", 0.85)
-    body = _cut_cookie(top, dish) if is_cut_out else _drop_cookie(top, dish)
+    body = _cut_cookie(top, dish) if _is_cut_out(dish) else _drop_cookie(top, dish)
     if dish.called("peanut butter cookie") and not dish.mix_ins:
         tines = np.maximum(np.cos(7 * body.x) * (np.abs(body.x) < 1.6), np.cos(7 * body.y) * (np.abs(body.y) < 1.6))
         pressed = ramp(tines, 0.1, 0.8) * ramp(body.radius, 3, 2.5)
@@ -94,8 +101,12 @@ def _cookie(top: Worktop, dish: Dish) -> Thing:
 
 
 def cookies(top: Worktop, dish: Dish) -> None:
-    is_spaced = top.setting.vessel == "baking sheet" and not top.setting.is_last
-    serve(top, lambda place: _cookie(place, dish), dish.count(12 if is_spaced or not dish.is_cooked else 6), 3.9)
+    if _is_ball(dish):
+        serve(top, lambda place: _cookie(place, dish), dish.count(12), 3.7 if top.vessel.longer else 2.6, 0)
+    elif top.setting.is_last and top.vessel.is_flat:
+        pile_up(top, lambda place: _cookie(place, dish), 3.9)
+    else:
+        serve(top, lambda place: _cookie(place, dish), dish.count(12), 3.7)
 
 
 def balls(top: Worktop, dish: Dish) -> None:
@@ -107,10 +118,8 @@ def balls(top: Worktop, dish: Dish) -> None:
             place.put(body)
             decorate(place, body, [item for item in dish.toppings if item not in shells], Area(1.6, 1.6), "dollop")
             return place.meshes
-        coats = [food for item in dish.coats for food in Blend.of([item]).pieces]
-        place.put(*studs(place, body, coats, 1, 0.5))
         return finished(
-            place, replace(dish, coats=() if coats else dish.coats), body.toasted(0.7 * dish.toast), 1.6, "dip", 0.6
+            place, dish, body.toasted(0.7 * dish.toast), 1.6, "dip", 0.6
         )
 
     serve(top, make, dish.count(12), 2.45 if top.is_served else 2.9, 0)
@@ -155,7 +164,7 @@ def _muffin(top: Worktop, dish: Dish) -> Thing:
 def muffins(top: Worktop, dish: Dish) -> None:
     if len(top.vessel.cups) > 1:
         thing = _muffin(bench(top), dish)
-        stand(top, thing, 0, 0, top.vessel.rim - 2.6, top.vessel.radius / 3.55)
+        stand(top, thing, 0, 0, top.vessel.rim - 2.2, top.vessel.radius / 3.55)
         top.elevation = 42
         return
     count = 4 if top.setting.vessel == "plate" else 5 if top.setting.vessel == "platter" else 6
@@ -170,9 +179,9 @@ def meringues(top: Worktop, dish: Dish) -> None:
         serve(top, lambda _: [kiss], 12, 3.0, 0)
         return
     place, (area, level) = bench(top), floor_of(top)
-    nest = turned_on_lathe([(0, 4.2), (5.5, 4.2), (7.6, 5.6), (8.6, 2.6), (9, 0)], dish.colour, 60, 200)
+    nest = turned_on_lathe([(0, 3.6), (5.5, 3.6), (7.6, 5.2), (9.2, 2.6), (9, 0)], blend(dish.colour, rgb("fbf5e6"), 0.8), 60, 200)
     ribs = np.abs(np.sin(8 * nest.angle + 0.35 * nest.z + 0.3 * noise(nest.points, 4))) * ramp(nest.radius, 5.5, 8)
-    nest = nest.scaled(1.05 - 0.1 * ribs, 1.05 - 0.1 * ribs, 1).toasted(0.1 * dish.toast * (1 - ribs))
+    nest = nest.scaled(1.05 - 0.1 * ribs, 1.05 - 0.1 * ribs, 1).toasted(0.06 * dish.toast * (1 - ribs))
     place.put(nest.made_of(materials.WAX.but(cracks=0.4 * dish.toast)))
     creams = [item for item in dish.toppings if use_of(item) == "frosting"][:1]
     for cream in creams:

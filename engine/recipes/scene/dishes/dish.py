@@ -22,7 +22,14 @@ _DOUGHS = {
     *("cookies", "brownies", "waffles", "muffins", "tart", "pie", "layer cake", "swirl rolls"),
 }
 _ALWAYS_COOKED = ("cake", "layer cake", "muffins", "loaf", "brownies", "pancakes", "waffles", "crepes", "frittata")
+_UNHEATED = ("cheesecake", "tacos", "wraps", "sandwich", "burger", "parfait", "ice cream", "skewers", "dumplings")
 _WHOLE_FOODS = ("slice", "bun", "flatbread", "loaf", "sheet", "ring", "round", "curved")
+
+
+def warmed(colour: Array) -> Array:
+    """Wet flour is cream where the dry powder is white, and it turns greys to browns."""
+    greyness = colour.min() / colour.max()
+    return colour * (1 - np.array([0.02, 0.13, 0.42]) * min(1.5 * greyness, 1))
 
 
 def is_bread(item: Item) -> bool:
@@ -45,6 +52,11 @@ def mixture_of(items: Sequence[Item]) -> Item:
         return items[0]
     entity = Entity("filling", "", "", doneness=items[0].entity.doneness)
     return Item(entity, tuple(item.but(position="mixed") for item in items))
+
+
+def _is_seen(item: Item) -> bool:
+    """A name that the lexicon lacks, such as "toppings", says nothing of what to draw."""
+    return not is_unseen(item) and bool(item.food or item.mixture)
 
 
 def _opened(item: Item) -> tuple[Item, list[Item]]:
@@ -92,16 +104,17 @@ class Dish:
     @classmethod
     def of(cls, top: Worktop, kind: str, item: Item, later: Sequence[Item]) -> Self:
         base, added = _opened(item)
-        added = [part for part in added if not is_unseen(part)]
+        added = [part for part in added if _is_seen(part)]
         heated = any(each.entity.doneness in (*TOAST, "cooked") for each in (item, *filter(is_bread, base.parts)))
+        is_finished = top.setting.is_last and kind not in ("dough", "crust", "balls", *_UNHEATED)
         return cls(
             kind,
             base,
             tuple(part for part in added if part.entity.position != "coating"),
             tuple(part for part in added if part.entity.position == "coating"),
-            tuple(each for each in later if not is_unseen(each)),
+            tuple(each for each in later if _is_seen(each)),
             f"{item.name} {top.setting.title}",
-            heated or kind in _ALWAYS_COOKED or top.setting.vessel == "rack",
+            heated or is_finished or kind in _ALWAYS_COOKED or top.setting.vessel == "rack",
         )
 
     @cached_property
@@ -111,7 +124,8 @@ class Dish:
     @cached_property
     def colour(self) -> Array:
         """Of its dough or crumb."""
-        return self.body.colour
+        own = Blend.of(self.body.melted, self.base).colour if self.mix_ins and self.body.melted else self.body.colour
+        return warmed(own) if self.body.grams_of("flour") else own
 
     @cached_property
     def mix_ins(self) -> list[Portion]:
@@ -131,7 +145,7 @@ class Dish:
     def bread_colour(self) -> Array:
         if self.bread is None:
             return PASTRY
-        return made_of(self.bread).colour if self.bread.mixture else Portion.of(self.bread.but(doneness="")).flesh
+        return warmed(made_of(self.bread).colour) if self.bread.mixture else Portion.of(self.bread.but(doneness="")).flesh
 
     @cached_property
     def fillings(self) -> list[Item]:
@@ -152,7 +166,7 @@ class Dish:
 
     @property
     def is_cut(self) -> bool:
-        return self.form in ("sliced", "wedges", "chunks", "diced", "halved", "strips")
+        return self.form in ("sliced", "wedges", "chunks", "diced", "strips")
 
     @property
     def toast(self) -> float:

@@ -26,14 +26,14 @@ GLAZE = materials.CREAM.but(gloss=0.85, bump=0.02)
 def use_of(item: Item) -> str:
     """How a topping lies: as a wash, powder, crumbs, pieces, cheese, frosting or glaze."""
     name = item.mixture.name if item.mixture else ""
-    if is_bread(item) and item.entity.form != "crumbled":
+    if (is_bread(item) or item.name.endswith("cookies")) and item.entity.form not in ("crumbled", "chopped", "ground"):
         return "wash"
     if name == "dough" or "crumb" in item.name or name == "crumbs":
         return "crumbs"
     if in_group(item, "cheese") and item.food and item.food.shape != "paste" and "cream" not in item.name:
         return "cheese"
     mass = Blend.of([item])
-    if mass.consistency == "powder" or (mass.specks and not mass.melted and not mass.pieces):
+    if mass.consistency == "powder" or name == "spice mix" or (in_group(item, "sugar", "flour") and "melt" not in item.entity.form) or (mass.specks and not mass.melted and not mass.pieces):
         return "powder"
     is_fat = mass.grams_of("fat", "oil", "egg") > 0.7 * item.grams and "nut" not in item.name and name != "frosting"
     if name != "meringue" and (is_fat or name == "egg mixture" or mass.murk < 0.15 or item.name.endswith("milk")):
@@ -111,24 +111,26 @@ def piped(radius: float, height: float, colour: Array, turns: float = 2.7) -> Me
 def swooshes(mesh: Mesh, seed: float, size: float = 1.0) -> Array:
     """The marks of a palette knife, as a height at each vertex."""
     flat = mesh.points * (1, 1, 0) / size
-    bent = flat + 1.5 * np.stack([noise(flat, 7, seed), noise(flat, 7, seed + 1), 0 * mesh.z], -1)
-    strokes = noise(bent, (11, 4.2, 4), seed + 2)
-    return size * (0.3 * (1 - np.sqrt(strokes**2 + 0.015)) + 0.012 * noise(bent, (9, 0.6, 1), seed))
+    bent = flat + 1.3 * np.stack([noise(flat, 7, seed), noise(flat, 7, seed + 1), 0 * mesh.z], -1)
+    strokes = noise(bent, (9, 3.3, 4), seed + 2)
+    return size * (0.5 * (0.8 - np.sqrt(strokes**2 + 0.01)) + 0.02 * noise(bent, (9, 0.6, 1), seed))
 
 
 def dust(top: Worktop, item: Item) -> None:
     """Powder settles on all that faces up."""
-    mass = Blend.of([item])
-    colour = mass.colour if mass.melted else mass.specks[0].skin
-    is_fine = any(word in item.name for word in ("powder", "icing", "confection", "cocoa", "flour"))
-    for at, mesh in enumerate(top.meshes):
-        if mass.melted:
-            settled = ramp(normals(mesh)[:, 2], 0.3, 0.95) * ramp(noise(mesh.points, 3, 1, 3), -2.2, 1.6)
-            settled *= 0.7 if is_fine else 0.15
-            mesh = replace(mesh, toast=mesh.toast * (1 - settled)).painted(colour, settled)
-        if mesh.material.gloss < 0.7:
-            mesh = mesh.made_of(mesh.material.speckled(colour, 0.68 if is_fine else 0.5, 0.11))
-        top.meshes[at] = mesh
+    mass = Blend.of([item.but(doneness="")])
+    colour = mass.colour if mass.melted or not mass.specks else mass.specks[0].skin
+    is_fine = any(word in item.name for word in ("powder", "icing", "confection", "cocoa"))
+    dusted = []
+    for mesh in top.meshes:
+        upness = normals(mesh)[:, 2] + 0.1 * noise(mesh.points, 0.8) + (item.entity.position == "coating")
+        settled = ramp(upness, 0.4, 0.95) * ramp(noise(mesh.points, 3.5, 1, 3), -3.5, 2.5) * (mesh.material.gloss < 0.7)
+        settled *= 0.5 if is_fine else 0.1 * bool(mass.melted)
+        mesh = replace(mesh, toast=mesh.toast * (1 - settled)).painted(colour, settled)
+        is_up = (upness > 0.6)[mesh.faces].all(1)
+        grains = mesh.material.speckled(colour, 0.8 if is_fine else 0.5, 0.09)
+        dusted += [replace(mesh, faces=mesh.faces[~is_up]), replace(mesh, faces=mesh.faces[is_up], material=grains)]
+    top.meshes[:] = [mesh for mesh in dusted if len(mesh.faces)]
 
 
 def sprinkle(top: Worktop, item: Item, area: Area, most: float = 0.3) -> None:
@@ -136,7 +138,13 @@ def sprinkle(top: Worktop, item: Item, area: Area, most: float = 0.3) -> None:
     for food in mass.pieces:
         food = food.cut("sliced") if is_large(food) else food
         is_garnish = food.food.group in ("herb", "seed", "spice") or food.size < 0.6 or food.form == "grated"
-        cover = 0.09 if is_garnish else most if item.grams > 110 or area.radius < 4 else min(most, 0.2)
+        is_fruit = food.food.group == "fruit" and food.form != "grated"
+        cover = 0.1 if is_garnish else 1.5 * most if is_fruit else most if item.grams > 110 else min(most, 0.25)
+        if area.radius < 3 and food.size > 1.8 and food.form in ("", "halved"):
+            piece = samples(food, None, 1)[0]  # There is room for just one.
+            piece = piece.moved(z=-0.8 * piece.z.min()).scaled(min(1, 2.7 / np.ptp(piece.x)))
+            top.put(piece.moved(area.x, area.y, top.level(area.scaled(0.4)) - 0.2))
+            continue
         scale = min(1.0, 0.55 + area.radius / 9)
         top.pile(replace(batch(top, food, area, cover / len(mass.pieces), None, scale), sink=0.25))
 
@@ -151,6 +159,8 @@ def decorate(top: Worktop, body: Mesh, items: Sequence[Item], area: Area, frosti
         seen.add(item.name)
         if use == "powder":
             dust(top, item)
+        elif item.entity.position == "coating" and use in ("pieces", "crumbs") and mass.pieces:
+            top.put(*studs(top, body, mass.pieces, 1, 0.6))
         elif use == "crumbs":
             crumbs(top, replace(mass, consistency="crumbs"), area)
         elif use == "cheese":
@@ -183,5 +193,5 @@ def _covering(body: Mesh, colour: Array, item: Item, use: str, is_dipped: bool, 
     covered = np.minimum(covered, body.z - 0.4 * height)
     marks = swooshes(body, seed, size)
     layer = iced(body, colour, covered, 0.12).made_of(FROSTING)
-    layer = layer.moved(z=ramp(covered, 0, 0.7) * np.maximum(0.55 * size + marks, 0))
+    layer = layer.moved(z=ramp(covered, 0, 0.7) * np.maximum(0.7 * size + 0.7 * marks, 0))
     return layer.toasted(TOAST.get(item.entity.doneness, 0) * ramp(marks, 0, 0.3))

@@ -69,7 +69,7 @@ def _stack(top: Worktop, dish: Dish, make: Callable[[Worktop], Mesh], count: int
             pat = box((1.3, 1.2, 0.35), rgb("f7e294"), 0.2).made_of(materials.WAX.but(gloss=0.7))
             place.put(pat.turned(0.5).moved(z=place.level(Area(1, 1)) + 0.35))
         elif in_group(item, "syrup") and dish.kind != "flatbread":
-            _syrup(place, blend(mass.colour, rgb("a85a14"), 0.5 * (mass.murk < 3)), radius, count * step)
+            _syrup(place, dish.kind == "waffles", blend(mass.colour, rgb("a85a14"), 0.5 * (mass.murk < 3)), radius, count * step)
         elif use == "wash":
             sprinkle(place, item, Area(0.8 * radius, 0.8 * radius))
         else:
@@ -78,8 +78,9 @@ def _stack(top: Worktop, dish: Dish, make: Callable[[Worktop], Mesh], count: int
     frame(top, 30 if count * step > 4 else 46, 0.85)
 
 
-def _syrup(top: Worktop, colour: Array, radius: float, height: float) -> None:
+def _syrup(top: Worktop, has_wells: bool, colour: Array, radius: float, height: float) -> None:
     """A pool on top, which runs down the stack to a puddle."""
+    height -= 0.55 * has_wells
     skin = puck(radius - 0.12, height + 0.12, colour, 0.6, 0.15, 56, 220)
     run = drips(skin, 1.2 * height, 3)
     on_top = np.minimum(0.62 * radius + 1.4 * run + 0.4 * noise(skin.points, 4) - skin.radius, 1)
@@ -151,7 +152,7 @@ def minced(top: Worktop, dish: Dish, body: Mesh, scale: float = 0.6) -> Thing:
     seared = ramp(
         noise(body.points, 2, seed, 2) + 0.6 * grain + 2 * ramp(body.z, 0.5 * body.z.max(), body.z.max()), -0.8, 3.2
     )
-    body = body.shaded(1 + 0.07 * grain).toasted(dish.toast * (0.18 + 0.72 * seared))
+    body = body.shaded(1 + 0.07 * grain).toasted(dish.toast * (0.1 + 0.62 * seared) * min(1, 0.45 + 1.6 * colour[1]))
     body = body.made_of(
         dish.body.seasoned(materials.COOKED_MEAT if dish.is_cooked else materials.RAW_MEAT.but(bump=0.2, gloss=0.55))
     )
@@ -181,4 +182,10 @@ def meatballs(top: Worktop, dish: Dish) -> None:
 
 
 def _sauce_and_garnish(top: Worktop, dish: Dish) -> None:
-    toppings.put_on(top, [item for item in (*dish.layers, *dish.later) if item.entity.position != "inside"])
+    for item in (*dish.layers, *dish.later):
+        mass = Blend.of([item])
+        if use_of(item) == "glaze" and item.grams > 150 and top.vessel.is_flat:
+            for area in top.tops:
+                masses.drizzle(top, mass, area, 0.55)
+        elif item.entity.position != "inside":
+            toppings.put_on(top, [item])

@@ -27,8 +27,10 @@ from engine.recipes.scene.render.noise import Array, noise, ramp
 from engine.recipes.scene.solids import lathe, resampled, smoothed, tube
 from engine.recipes.scene.stage import Area
 from engine.recipes.scene.worktop import Worktop
-from engine.recipes.states.items import Item
+from engine.recipes.states.items import Entity, Item
 
+_PLAIN_PIZZA = [Item(Entity(name, "", "", doneness="baked", grams=120)) for name in ("tomato sauce", "mozzarella")]
+"""For a recipe that leaves the toppings to the cook."""
 PASTRY_CRUST = materials.CRUST.but(gloss=0.42, bump=0.12)
 
 
@@ -71,7 +73,7 @@ def _shell(top: Worktop, dish: Dish, area: Area, height: float) -> Mesh:
     return body.toasted(dish.toast * browning).made_of(PASTRY_CRUST if dish.is_cooked else materials.DOUGH)
 
 
-def spread_filling(top: Worktop, item: Item, area: Area, level: float, thickness: float = 0.0) -> Mesh:
+def spread_filling(top: Worktop, item: Item, area: Area, level: float, thickness: float = 0.0, least_cover: float = 0.0) -> Mesh:
     """A level layer that reaches the edges, with its pieces on top."""
     mass, seed = Blend.of([item]), seed_of(top)
     if mass.dishes and not mass.pieces:
@@ -80,22 +82,22 @@ def spread_filling(top: Worktop, item: Item, area: Area, level: float, thickness
     body = masses.patch(area, filling_colour(mass))
     reach = area.reach(body.x, body.y)
     is_whipped = mass.consistency == "whipped"
-    marks = swooshes(body, seed) * (2.2 if is_whipped else 0.06 if toast else 0.25) + 0.06 * share * noise(
+    marks = swooshes(body, seed, 0.7) * (2.2 if is_whipped else 0.05 if toast else 0.2) + 0.06 * share * noise(
         body.points, 1.4, seed, 2
     )
     body = body.moved(z=level + thickness * np.sqrt(ramp(reach, 1, 0.45)) + marks * ramp(reach, 1, 0.88))
     patches = (
-        ramp(marks, 0.1, 0.7) * 1.6
+        ramp(marks, -0.1, 0.6) * 1.5
         if is_whipped
         else 0.5 * ramp(reach, 0.6, 1) + 0.25 * ramp(noise(body.points, 2.5, seed, 3), 0, 2)
     )
     body = body.toasted(toast * (0.05 + patches) * min(1, 0.3 + 1.3 * mass.colour[1]))
     top.put(body.made_of(mass.seasoned(FROSTING if is_whipped else SMOOTH.but(gloss=0.72, bump=0.04 + 0.1 * share))))
-    foods = [food.cut("sliced") if is_large(food) else food for food in mass.pieces]
+    foods = [food.cut("chunks" if food.food.group in ("bread", "poultry", "meat") else "sliced") if is_large(food) or is_bread(food.item) else food for food in mass.pieces]
     if foods:
-        coat, cover = Coat.clinging(mass, mass.solids) if mass.melted else None, min(2.4 * share**1.3, 1.7)
+        coat, cover = Coat.clinging(mass, mass.solids) if mass.melted else None, min(2.4 * share**1.3 + least_cover * (share > 0.1), 1.9)
         scale = min(1.0, 0.5 + area.radius / 14)
-        batches = (batch(top, food, area, cover * (food.item.grams / mass.solids), coat, scale) for food in foods)
+        batches = (batch(top, food, area, cover * food.item.grams / sum(each.item.grams for each in foods), coat, scale) for food in foods)
         top.pile(*(replace(each, sink=0.6) for each in batches))
     return body
 
@@ -141,7 +143,7 @@ def _filled(top: Worktop, dish: Dish, area: Area, height: float) -> Whole:
     thick = [
         item for item in added if item.grams > 0.22 * most and use_of(item) not in ("powder", "cheese") and most > 60
     ]
-    is_covered = dish.kind == "pie" and (dish.is_cooked or any(map(is_bread, dish.layers)))
+    is_covered = dish.kind == "pie" and (any(map(is_bread, dish.layers)) or (dish.is_cooked and not dish.called(_OPEN)))
     layers = [Layer(_pastry_colour(dish) * (0.9, 0.75, 0.5), 0.55, materials.CRUMB_COATING)]
     whipped = [item for item in thick[1:] if Blend.of([item]).consistency == "whipped"][-1:]
     poured = [item for item in thick if item not in whipped]
@@ -174,6 +176,7 @@ def _filled(top: Worktop, dish: Dish, area: Area, height: float) -> Whole:
     return Whole(place.meshes, area.inset(0.1), layers, outline_of(solid), replace(layers[0], height=0.8))
 
 
+_OPEN = "pumpkin|pecan|cream|custard|lime|lemon|chess|chocolate|meringue|sweet potato|banoffee|peanut|fudge|coconut"
 _LATTICED = "lattice|apple|cherry|berry|blueberry|blackberry|peach|rhubarb|strawberry"
 
 
@@ -202,7 +205,7 @@ def pie(top: Worktop, dish: Dish) -> None:
             stand(top, thing, x, y, level, room / 4.9, number)
         frame(top, 44)
     else:
-        serve_round(top, _filled(top, dish, Area(10, 10), 1.8 if dish.called("galette|tart") else 3.0), dish.is_cut)
+        serve_round(top, _filled(top, dish, Area(10, 10), 2.2 if dish.called("galette|tart\\b") and not dish.called("pie") else 3.2), dish.is_cut)
 
 
 def _base(top: Worktop, dish: Dish) -> None:
@@ -247,7 +250,8 @@ def pizza(top: Worktop, dish: Dish) -> None:
     base = base.toasted(dish.toast * (0.15 + rim * (0.32 + 0.9 * ramp(blisters, 0.5, 2.4))))
     place.put(base.made_of(materials.CRUST if dish.is_cooked else materials.DOUGH))
     inner = Area(10.3, 10.3)
-    for item in [*(dish.layers if dish.kind == "crust" else dish.fillings), *dish.later]:
+    items = [*(dish.layers if dish.kind == "crust" else dish.fillings), *dish.later]
+    for item in items or (_PLAIN_PIZZA if dish.kind == "pizza" else ()):
         mass, use = Blend.of([item]), use_of(item)
         if use == "cheese" and dish.is_cooked and item.entity.doneness and item.grams > 20:
             masses.melted_cheese(
@@ -270,5 +274,5 @@ def pizza(top: Worktop, dish: Dish) -> None:
             for mesh in whole.piece(wedge(turn, np.pi / 4))
         ]
     floor, level = floor_of(top)
-    stand(top, thing, floor.x, floor.y, level, floor.radius / 12.2)
-    frame(top, 52, floor.radius / floor.half_x)
+    stand(top, thing, floor.x, floor.y, level, floor.radius / 12.8)
+    frame(top, 52, 1)

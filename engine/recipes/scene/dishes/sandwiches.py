@@ -129,7 +129,7 @@ def _fillings(dish: Dish) -> list[Item]:
 
 
 def _is_closed(top: Worktop, dish: Dish) -> bool:
-    return top.is_served or dish.is_cooked or dish.is_cut or any(map(is_bread, (*dish.layers, *dish.later)))
+    return top.is_served or dish.is_cooked or bool(dish.form) or any(map(is_bread, (*dish.layers, *dish.later)))
 
 
 def _in_bun(top: Worktop, dish: Dish, longer: float) -> Thing:
@@ -190,7 +190,7 @@ def sandwich(top: Worktop, dish: Dish) -> None:
         frame(top, 24 if count < 3 else 34, 0.62)
         return
     whole = _between_slices(top, dish)
-    if not (_is_closed(top, dish) and (top.is_served or dish.is_cut)):
+    if not (_is_closed(top, dish) and (top.is_served or dish.is_cut or dish.form == "halved")):
         set_out(top, lambda _: whole.meshes, 2 if top.vessel.longer else 1, 7.2, 0.3)
         frame(top, 40)
         return

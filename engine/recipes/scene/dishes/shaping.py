@@ -70,7 +70,8 @@ def stand(top: Worktop, thing: Thing, x: float, y: float, z: float, scale: float
 def frame(top: Worktop, elevation: float, share: float = 0.8) -> None:
     """Lower the camera, and come close enough that ``share`` of the food's place is sure to be seen."""
     if len(top.vessel.cups) == 1 and top.vessel.is_flat:
-        top.elevation, top.close_up = elevation, top.area.scaled(share)
+        radius = share * top.area.radius
+        top.elevation, top.close_up = elevation, Area(radius, radius, x=top.area.x, y=top.area.y)
 
 
 def floor_of(top: Worktop) -> tuple[Area, float]:
@@ -88,7 +89,13 @@ def set_out(
 ) -> None:
     """Things side by side, each scaled so that ``radius`` takes the share ``snug`` of the room that there is for it."""
     area, level = floor_of(top)
-    count = 1 if len(top.vessel.cups) > 1 else count
+    if len(top.vessel.cups) > 1:
+        count, level = 1, max(level, top.vessel.floor + 0.4 * top.vessel.depth)
+        area = top.vessel.area(level + 1)
+    elif top.setting.is_last and top.vessel.is_flat and area.squareness > 3 and count > 2:
+        # A round cluster fills a square picture better than rows do.
+        area, count = Area(1.06 * area.radius, area.radius), 7 if count > 4 else count
+        frame(top, 48)
     things = [make(bench(top, number)) for number in range(min(count, VARIANTS))]
     centres, room = area.places(count)
     scale, random = min(snug * room / radius, 1.5), top.random("set out")
@@ -101,6 +108,7 @@ def set_out(
 def pile_up(top: Worktop, make: Callable[[Worktop], Thing], radius: float, count: int = 6, lean: float = 0.2) -> None:
     """A ring of things that lean on each other, with more on top."""
     area, level = floor_of(top)
+    area = replace(area, half_x=min(area.half_x, 1.15 * area.half_y))
     things = [make(bench(top, number)) for number in range(VARIANTS)]
     random, half_gap = top.random("pile up"), np.sin(np.pi / count) * (1 + lean)
     room = 1.04 * np.sqrt(area.half_x * area.half_y) * half_gap / (1 + half_gap)
@@ -124,7 +132,10 @@ def pile_up(top: Worktop, make: Callable[[Worktop], Thing], radius: float, count
 
 def serve(top: Worktop, make: Callable[[Worktop], Thing], count: int, radius: float, lean: float = 0.2) -> None:
     """In a pile on a plate, and otherwise side by side."""
-    if top.setting.vessel in ("plate", "platter", "serving bowl", "bowl") and count > 4:
+    if top.meshes and not top.vessel.heated:  # On a bed of other food.
+        top.area = top.area.scaled(0.8)
+        set_out(top, make, min(count, 7), radius)
+    elif top.setting.vessel in ("plate", "platter", "serving bowl", "bowl", "small bowl") and count > 4:
         pile_up(top, make, radius, 6 if lean else 8, lean)
     else:
         set_out(top, make, count, radius)

@@ -10,9 +10,11 @@ from engine.recipes.scene import materials
 from engine.recipes.scene.blends import Blend
 from engine.recipes.scene.dishes.dish import is_bread, made_of
 from engine.recipes.scene.dishes.shaping import Thing, fit_in, floor_of, frame, mottled, stand
+from engine.recipes.scene.dishes.finishes import small_pieces
+from engine.recipes.scene.pieces import samples
 from engine.recipes.scene.portion import Portion
-from engine.recipes.scene.render.mesh import Material, Mesh, blend, grid
-from engine.recipes.scene.render.noise import Array, noise, ramp
+from engine.recipes.scene.render.mesh import Material, Mesh, blend, grid, join
+from engine.recipes.scene.render.noise import Array, noise, ramp, random_for
 from engine.recipes.scene.stage import Area, Stage
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
@@ -20,6 +22,8 @@ from engine.recipes.states.items import Item
 CELL = 0.1
 """Of the mesh of a cut face."""
 FAR = 40.0
+FRESH_CUT = np.array([0.72, 0.82, 0.92])
+"""Exponents that lighten and warm a cut face, which stands in shade where real crumb would glow."""
 SPONGE = materials.CRUMB.but(scale=0.26, pores=0.5)
 SMOOTH = materials.CREAM.but(bump=0.07, scale=0.45)
 
@@ -44,6 +48,26 @@ class Layer:
         if share < 0.2:
             return cls(mass.colour, height, SMOOTH, mass.pieces, share, 0.02)
         return cls(filling_colour(mass), height, materials.SAUCE.but(gloss=0.75), mass.pieces, 0.7 * share, 0.1)
+
+    @property
+    def is_chunky(self) -> bool:
+        return self.cover > 0.3 and self.height > 0.9
+
+    def chunks(self, spots: Array, outwards: Array) -> list[Mesh]:
+        """Pieces that stand a little out of a cut face. ``spots`` are vertices of the face."""
+        total, made = sum(food.item.grams for food in self.pieces), []
+        for food in self.pieces[:5] if len(spots) else ():
+            random, pieces = random_for(food.item.name, len(spots)), samples(small_pieces(food), None, 3)
+            span = np.ptp(pieces[0].x)
+            width = min(span, 0.75 * self.height, 1.7)
+            count = min(1 + int(4 * len(spots) * CELL**2 * (food.item.grams / total) / width**2), 60)
+            placed = [
+                pieces[at % 3].moved(*-pieces[at % 3].points.mean(0)).scaled(width / span).turned(*random.uniform(0, 6, 3))
+                .scaled(0.4, 1, 1).turned(np.arctan2(outwards[1], outwards[0])).moved(*spot).painted(self.colour, 0.3)
+                for at, spot in enumerate(random.choice(spots, count))
+            ]
+            made.append(join(placed))
+        return made
 
     def studded(self, mesh: Mesh) -> Mesh:
         total = sum(food.item.grams for food in self.pieces)
@@ -105,7 +129,7 @@ class Whole:
         bands = []
         for layer, low, high in zip(self.layers, bounds, bounds[1:], strict=False):
             z = np.linspace(low, high, 3 + int(layer.height / CELL))
-            band = grid(np.concatenate([np.broadcast_to(path, (*z.shape, 2)), z[..., None]], -1), layer.colour)
+            band = grid(np.concatenate([np.broadcast_to(path, (*z.shape, 2)), z[..., None]], -1), layer.colour ** FRESH_CUT)
             band = layer.studded(band).made_of(layer.material)
             under_top = (tops - z).ravel()
             from_side = (1 - self.area.reach(band.x, band.y)) * self.area.radius
@@ -115,6 +139,9 @@ class Whole:
             bulge = np.sin(np.linspace(0, np.pi, len(z))).repeat(len(path)) ** 2
             push = layer.rough * np.minimum(4 * bulge, 1) * (0.6 + noise(band.points, 0.9, 3, 2))
             bands.append(band.moved(outwards[0] * push, outwards[1] * push))
+            if layer.is_chunky:
+                inside = from_side > 0.6 + (self.rind.height if self.rind else 0)
+                bands += layer.chunks(band.points[inside & (bulge > 0.5)], outwards)
         return bands
 
 
@@ -164,9 +191,9 @@ def serve_round(top: Worktop, whole: Whole, is_cut: bool) -> None:
     radius, height = whole.area.radius, sum(layer.height for layer in whole.layers)
     if is_cut and top.setting.vessel in ("plate", "serving bowl"):
         piece = centred(whole.piece(wedge(0.0, 0.85)))
-        stand(top, piece, area.x, area.y, level, min(1.5 * area.radius / radius, 11 / height), 0.12)
+        stand(top, piece, area.x, area.y, level, min(1.42 * area.radius / radius, 9.5 / height), 0.3)
         top.tops = [area.scaled(0.55)]
-        frame(top, 34, 0.85)
+        frame(top, 36, 0.95)
         return
     scale = min((0.97 if top.setting.vessel in ("plate", "platter") else 0.9) * area.radius / radius, 1.15)
     stand(
@@ -178,7 +205,7 @@ def serve_round(top: Worktop, whole: Whole, is_cut: bool) -> None:
         scale,
     )
     top.tops = [Area(0.8 * scale * radius, 0.8 * scale * radius, x=area.x, y=area.y)]
-    frame(top, 30 if height > 6.5 else 38, 0.92 * area.radius / area.half_x)
+    frame(top, 30 if height > 6.5 else 38, 0.95)
 
 
 def serve_squares(top: Worktop, whole: Whole) -> None:
@@ -199,7 +226,7 @@ def serve_squares(top: Worktop, whole: Whole) -> None:
             thing = middle if number > 1 else square(*cells[number + 1])
             spread = 1.12 * area.radius
             stand(top, thing, area.x + x * spread, area.y + y * spread, level + storey * height * scale, scale, yaw)
-        frame(top, 33, 0.9 * area.radius / area.half_x)
+        frame(top, 33, 0.9)
         return
     scale = 0.8 * area.radius / whole.area.radius
     for x, y in cells:

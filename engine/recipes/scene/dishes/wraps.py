@@ -21,11 +21,11 @@ from engine.recipes.scene.stage import Area
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
 
-CORN = rgb("edc873")
+CORN = rgb("f3d68c")
 
 
 def _seen(items: Sequence[Item]) -> list[Item]:
-    return [item for item in items if use_of(item) not in ("wash", "powder") and not is_bread(item)]
+    return [item for item in items if (use_of(item) not in ("wash", "powder") or in_group(item, "egg")) and not is_bread(item)]
 
 
 def _mass_of(item: Item) -> Blend:
@@ -36,7 +36,7 @@ def _heap(top: Worktop, items: Sequence[Item], area: Area, height: float, scale:
     """The heaviest filling in a ridge, with the others strewn over it so that each still shows."""
     if not items:
         return
-    main = max(items, key=lambda item: item.grams)
+    main = max(items, key=lambda item: _mass_of(item).solids + 0.3 * item.grams)
     for item in (main, *(each for each in items if each is not main)):
         mass = _mass_of(item)
         if item is main:
@@ -80,7 +80,7 @@ def _taco(top: Worktop, dish: Dish) -> Thing:
         )
     )
     _heap(top, _seen([*dish.fillings, *dish.later]), Area(6.3, 2.7, 2.4), 0.9)
-    raised = [mesh.moved(z=2.5 * np.sqrt(ramp(np.abs(mesh.x), 7.4, 1.5)) + 0.2) for mesh in top.meshes]
+    raised = [mesh.moved(z=2.9 * np.sqrt(ramp(np.abs(mesh.x), 7.4, 1.5)) + 0.2) for mesh in top.meshes]
     return [shell, *raised]
 
 
@@ -90,6 +90,19 @@ def tacos(top: Worktop, dish: Dish) -> None:
         top, [_taco(bench(top, number), dish) for number in range(count)], 1.05 + 0.25 * bool(top.vessel.longer), 0.84
     )
     frame(top, 44, 0.75)
+
+
+def _cross_section(top: Worktop, fillings: Sequence[Item], radius: float) -> None:
+    """The heaviest filling all over, and each of the others in a patch of its own."""
+    for number, item in enumerate(sorted(fillings, key=lambda item: -item.grams)[:5]):
+        mass, turn = _mass_of(item), 2.4 * number
+        area = Area(0.48 * radius, 0.48 * radius, x=0.5 * radius * np.cos(turn), y=0.5 * radius * np.sin(turn)) if number else Area(1.1 * radius, 1.1 * radius)
+        foods = [small_pieces(food) for food in mass.pieces if food.item.grams > 0.08 * item.grams]
+        if mass.mass > mass.solids:
+            masses.mound(top, replace(mass, consistency="rough", doneness=""), area.scaled(0.8), 0.4, 0.12)
+        if foods:
+            coat = Coat.clinging(mass, mass.solids) if mass.melted else None
+            top.pile(*(batch(top, food, area, 1.4 * mass.solids / (mass.mass + mass.solids) / len(foods), coat, 0.75) for food in foods))
 
 
 def _rolled_up(top: Worktop, dish: Dish, length: float, radius: float, is_open: bool, toast: float) -> Thing:
@@ -116,27 +129,19 @@ def _rolled_up(top: Worktop, dish: Dish, length: float, radius: float, is_open: 
     ]
     fillings = _seen(dish.fillings)
     if is_open:
-        inner = Area(radius * 1.02, radius * 1.02)
         mass = Blend.of(fillings) if fillings else dish.body
         top.put(
             puck(radius, 0.2, rgb("f6f2e6") if is_sushi else filling_colour(mass)).made_of(
                 materials.CRUMB_COATING if is_sushi else materials.SAUCE
             )
         )
-        foods = [small_pieces(food) for food in mass.pieces if not (is_sushi and food.food.group in ("grain", "leafy"))]
-        foods = sorted(foods, key=lambda food: -food.item.grams)[:5]
-        if foods:
-            top.pile(
-                *(
-                    batch(top, food, inner.scaled(0.55 if is_sushi else 1), 2.0 / len(foods), None, 0.6)
-                    for food in foods
-                )
-            )
+        _cross_section(top, [item for item in fillings if not (is_sushi and "rice" in item.name)], radius * (0.55 if is_sushi else 1))
         for mesh in top.meshes:
             within = np.minimum(1, 0.98 * radius / (mesh.radius + 1e-6))
             thing.append(mesh.scaled(within, within, 0.55).moved(z=length - 0.35))
-    return [
-        mesh.moved(z=-length / 2).turned(pitch=np.pi / 2).scaled(1, 1, 0.9).moved(z=0.88 * radius) for mesh in thing
+    if is_open and dish.kind == "wraps":  # Cut on the slant, so that the filling faces up.
+        thing = [mesh.moved(z=0.55 * mesh.x * ramp(mesh.z, 0.3 * length, 0.95 * length)) for mesh in thing]
+    return [mesh.moved(z=-length / 2).turned(pitch=np.pi / 2).scaled(1, 1, 0.9).moved(z=0.88 * radius) for mesh in thing
     ]
 
 
@@ -149,13 +154,10 @@ def wraps(top: Worktop, dish: Dish) -> None:
         stand(top, place.meshes, area.x, area.y, level, area.radius / 10.2, 0.3)
     elif top.vessel.is_flat and (top.is_served or dish.is_cut):
         dish, scale = replace(dish, layers=(*dish.layers, *dish.later)), area.radius / 10
-        for number, (x, y, z, yaw, pitch) in enumerate([(-2.9, 0.6, 0.9, -1.75, -0.26), (3.6, 0.9, 0.9, -1.2, -0.26)]):
-            half = [
-                mesh.turned(pitch=pitch)
-                for mesh in _rolled_up(bench(top, number), dish, 10.5, 3.2, True, 0.5 * dish.toast)
-            ]
-            stand(top, half, area.x + x * scale, area.y + y * scale, level + z * scale, scale, yaw)
-        frame(top, 32, 0.7)
+        for number, (x, y) in enumerate([(-3.1, -1.4), (2.8, 1.9)]):
+            half = _rolled_up(bench(top, number), dish, 12.5, 3.2, True, 0.5 * dish.toast)
+            stand(top, half, area.x + x * scale, area.y + y * scale, level, scale, -1.1 + 0.1 * number)
+        frame(top, 36, 0.85)
     else:
         in_row(
             top, [_rolled_up(bench(top, number), dish, 15, 2.9, False, 0.6 * dish.toast) for number in range(3)], 1.2
@@ -230,7 +232,7 @@ def quesadilla(top: Worktop, dish: Dish) -> None:
 def _parcel(top: Worktop, dish: Dish, toast: float) -> Thing:
     seed, colour = seed_of(top), dish.bread_colour
     if dish.kind == "dumplings" and not dish.fillings:
-        body = ball((3, 3, 2.2), dish.colour, 26).roughened(0.2, 2.5, seed, 3).moved(z=1)
+        body = ball((2.6, 2.6, 2.1), dish.colour, 26).roughened(0.12, 2.5, seed, 3).moved(z=0.5)
     elif dish.called("momo|bao|xiao|manti|mantu|khinkali|wonton|soup dumpling"):
         body = lathe(resampled(smoothed([(0, 3.3), (0.6, 3.8), (0.7, 2.9), (3.3, 2), (3.3, 0)], 3), 40), colour, 130)
         body = swollen(body, 0.3 * (np.abs(np.sin(6 * body.angle + 0.9 * body.z)) - 0.6) * ramp(body.z, 1, 2.4))
