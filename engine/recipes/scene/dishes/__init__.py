@@ -1,10 +1,24 @@
 """Dishes with a shape of their own, such as cookies, pies and tacos."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from engine.recipes.scene.dishes import breads, cakes, casseroles, cookies, fried, pies, sandwiches, wraps
+from engine.recipes.scene.dishes import (
+    breads,
+    cakes,
+    casseroles,
+    cookies,
+    doughs,
+    fried,
+    loaves,
+    parcels,
+    pies,
+    sandwiches,
+    wraps,
+)
 from engine.recipes.scene.dishes.dish import Dish
 from engine.recipes.scene.dishes.kinds import kind_of
+from engine.recipes.scene.dishes.shaping import leave_crumbs
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
 
@@ -12,13 +26,13 @@ type Drawer = Callable[[Worktop, Item, Sequence[Item]], None]
 """Draws a dish, and then the items that have been put on it."""
 
 _KINDS: dict[Callable[[Worktop, Dish], None], str] = {
-    breads.dough: "dough",
+    doughs.dough: "dough",
     breads.bread: "bread",
     breads.buns: "buns",
     breads.swirl_rolls: "swirl rolls",
     breads.doughnuts: "doughnuts",
     cakes.cake: "cake|layer cake|cheesecake|brownies|bars|frittata",
-    cakes.loaf: "loaf|meatloaf",
+    loaves.loaf: "loaf|meatloaf",
     casseroles.casserole: "casserole|lasagna|crumble",
     casseroles.parfait: "parfait",
     casseroles.ice_cream: "ice cream",
@@ -39,9 +53,10 @@ _KINDS: dict[Callable[[Worktop, Dish], None], str] = {
     wraps.wraps: "wraps",
     wraps.rolls: "rolls",
     wraps.quesadilla: "quesadilla",
-    wraps.parcels: "dumplings|turnovers",
-    wraps.skewers: "skewers",
+    parcels.parcels: "dumplings|turnovers",
+    parcels.skewers: "skewers",
 }
+_CRUMBLY = ("cake", "layer cake", "cookies", "brownies", "bars", "loaf", "bread", "muffins", "scones")
 DRAWERS = {kind: draw for draw, kinds in _KINDS.items() for kind in kinds.split("|")}
 
 
@@ -50,4 +65,15 @@ def drawer_of(top: Worktop, item: Item) -> Drawer | None:
     kind = kind_of(top, item)
     if kind is None:
         return None
-    return lambda top, item, later: DRAWERS[kind](top, Dish.of(top, kind, item, later))
+
+    def draw(top: Worktop, item: Item, later: Sequence[Item]) -> None:
+        top.has_whole_things = kind != "dough" or bool(item.entity.form)
+        has_sides = any(each.entity.position == "beside" for each in top.setting.items[1:])
+        if has_sides and not top.area.x and top.setting.vessel in ("plate", "platter"):  # They stand at the back.
+            top.area = replace(top.area.scaled(0.84), x=-0.1 * top.area.half_x, y=-0.22 * top.area.half_y)
+        dish = Dish.of(top, kind, item, later)
+        DRAWERS[kind](top, dish)
+        if kind in _CRUMBLY:
+            leave_crumbs(top, dish.colour**1.3)
+
+    return draw

@@ -1,4 +1,4 @@
-"""Dishes that are set in a tin and then cut: cakes, cheesecakes, brownies, bars, loaves and frittatas."""
+"""Dishes that are set in a tin and then cut: cakes, cheesecakes, brownies, bars and frittatas."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,11 +8,19 @@ import numpy as np
 from engine.recipes.scene import materials
 from engine.recipes.scene.blends import Blend
 from engine.recipes.scene.dishes.dish import Dish, is_bread
-from engine.recipes.scene.dishes.finishes import FROSTING, GLAZE, decorate, piped, studs, swooshes, use_of
+from engine.recipes.scene.dishes.finishes import (
+    GLAZE,
+    decorate,
+    piped,
+    spread_on,
+    strew,
+    studs,
+    swooshes,
+    use_of,
+)
 from engine.recipes.scene.dishes.shaping import (
     bench,
     floor_of,
-    frame,
     seed_of,
     slab,
     stand,
@@ -21,26 +29,23 @@ from engine.recipes.scene.dishes.shaping import (
     turned_on_lathe,
 )
 from engine.recipes.scene.dishes.slicing import (
-    FAR,
     SMOOTH,
     SPONGE,
     Layer,
     Whole,
-    centred,
     leave_in_tin,
     outline_of,
-    rectangle,
     serve_round,
     serve_squares,
 )
-from engine.recipes.scene.filling import crumbs, meat_colour
 from engine.recipes.scene.render.mesh import Mesh, rgb
 from engine.recipes.scene.render.noise import noise, ramp
+from engine.recipes.scene.spoonfuls import crumbs
 from engine.recipes.scene.stage import Area
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
 
-ROUND_TIN, SQUARE_TIN, LOAF_TIN = Area(9.5, 9.5), Area(9.6, 9.6, 16), Area(10.5, 5.2, 7)
+ROUND_TIN, SQUARE_TIN = Area(9.5, 9.5), Area(9.6, 9.6, 16)
 BISCUIT = rgb("c48f4c")
 CAKE_CRUST = materials.CRUST.but(gloss=0.3, bump=0.1, scale=0.4, pores=0.15)
 
@@ -52,9 +57,7 @@ def is_in_tin(top: Worktop) -> bool:
 def crumb_of(dish: Dish, height: float) -> Layer:
     share = dish.body.solids / (dish.base.grams + 1)
     material = SPONGE.but(pores=0.25, gloss=0.45) if dish.kind in ("brownies", "frittata") else SPONGE
-    return Layer(
-        dish.colour, height, dish.body.seasoned(material), dish.mix_ins, float(np.clip(0.7 * share, 0.07, 0.29))
-    )
+    return Layer(dish.colour, height, dish.body.seasoned(material), dish.mix_ins, float(np.clip(share, 0.12, 0.29)))
 
 
 def _is_layer(item: Item, dish: Dish) -> bool:
@@ -83,7 +86,9 @@ def _strata(dish: Dish) -> tuple[list[tuple[Layer, Item | None]], list[Item]]:
         strata.append((replace(layer, material=SPONGE), None) if is_batter else (layer, item))
     last = max((added.index(item) for item in thick if item in dish.layers), default=-1)
     garnishes = [item for item in added[last + 1 :] if item not in thick and item.entity.position != "inside"]
-    return strata, [*dish.coats, *(item for item in garnishes if "soaked" not in item.entity.form)]
+    soaks = [item for item in garnishes if item.entity.form == "soaked"]
+    traces = [Item(item.entity, tuple(part.but(grams=1) for part in item.parts)) for item in soaks if not thick]
+    return strata, [*dish.coats, *traces, *(item for item in garnishes if item not in soaks)]
 
 
 def _biscuit_colour(dish: Dish) -> np.ndarray:
@@ -94,9 +99,9 @@ def _biscuit_colour(dish: Dish) -> np.ndarray:
 def _tier(top: Worktop, dish: Dish, area: Area, layer: Layer, item: Item | None, is_top: bool) -> Mesh:
     seed, use = seed_of(top), use_of(item) if item else "baked"
     is_risen = use == "baked" and dish.kind == "cake" and is_top
-    body = slab(area, layer.height + 0.1, layer.colour, 0.35 if is_top else 0.12, 0.7 * is_risen, 56 if is_top else 20)
+    body = slab(area, layer.height + 0.1, layer.colour, 0.35 if is_top else 0.12, 0.7 * is_risen, 84 if is_top else 20)
     reach, up = area.reach(body.x, body.y), ramp(body.z, 0.5 * layer.height, layer.height)
-    body = body.roughened(0.035, 1.6, seed)
+    body = body.roughened(0.035 if use == "baked" else 0.01, 1.6, seed)
     if use == "baked" and layer.material is not SMOOTH:
         is_brownie = dish.kind == "brownies"
         lumps = noise(body.points, 2.4, seed, 3)
@@ -108,13 +113,13 @@ def _tier(top: Worktop, dish: Dish, area: Area, layer: Layer, item: Item | None,
             skin = body.painted(layer.colour**0.8, up * ramp(lumps, -1.5, 1))
             return skin.made_of(CAKE_CRUST.but(gloss=0.55, cracks=1, scale=0.6))
         return body.made_of(layer.material if dish.kind == "cheesecake" else dish.body.seasoned(CAKE_CRUST))
-    is_set = use == "baked" or dish.kind == "cheesecake" or bool(item and item in dish.layers)
+    is_set = item is None or dish.kind == "cheesecake" or item.entity.doneness in ("baked", "golden")
     if use == "frosting" and not is_set:
-        return body.moved(z=is_top * up * swooshes(body, seed) * ramp(reach, 1.02, 0.9)).made_of(FROSTING)
+        return spread_on(body, is_top * up * (0.2 + swooshes(body, seed)) * ramp(reach, 1.02, 0.9))
     if dish.is_cooked and (item is None or item.entity.doneness in ("baked", "golden", "browned")):
         scorched = 1.5 * up * (1 + 0.2 * noise(body.points, 4, seed, 3)) * dish.called("basque|burnt")
         body = body.toasted(0.06 + 0.3 * ramp(reach, 0.75, 1) * ramp(body.z, 0, layer.height) + scorched)
-    body = body.moved(z=0.07 * is_top * up * swooshes(body, seed))
+    body = body.moved(z=0.04 * is_top * up * noise(body.points, 5, seed))
     return layer.studded(body).made_of(GLAZE if use == "glaze" else layer.material)
 
 
@@ -134,8 +139,8 @@ def stacked(top: Worktop, dish: Dish, area: Area, height: float) -> Whole:
     outline = outline_of(place.meshes)
     if item and use_of(item) == "crumbs":
         crumbs(place, Blend.of([item]), area.inset(0.2))
-    elif item and use_of(item) == "pieces":
-        garnishes = [item, *garnishes]
+    elif item and layer.pieces:
+        strew(place, Blend.of([item]), area.inset(0.3), 0.3)
     elif len(strata) == 1 or dish.kind != "cheesecake":
         place.put(
             *studs(
@@ -181,7 +186,7 @@ def _frosted(top: Worktop, dish: Dish) -> Whole:
         outer = next((item for item in reversed(creams) if item.grams > 250 and use_of(item) == "frosting"), None)
     fillings = [item for item in dish.layers if not is_bread(item) and item.grams > 60] or creams
     storeys = min(1 + sum(map(is_bread, dish.layers)), 3)
-    storeys = max(storeys, 2) if outer or top.setting.is_last else storeys
+    storeys = max(storeys, 2) if outer or top.setting.is_last or not dish.layers else storeys
     sponge = crumb_of(dish, 6.6 / max(storeys, 2))
     layers = [sponge]
     for _ in range(storeys - 1):
@@ -192,13 +197,13 @@ def _frosted(top: Worktop, dish: Dish) -> Whole:
         layers.append(Layer(Blend.of([icing]).colour, 0.8, SMOOTH))
     level = 0.0
     for layer in [replace(layers[-1], height=sum(layer.height for layer in layers))] if outer else layers:
-        body = slab(area, layer.height + 0.1, layer.colour, 0.45, 0, 56 if outer or layer is layers[-1] else 20)
+        body = slab(area, layer.height + 0.1, layer.colour, 0.45, 0, 72 if outer or layer is layers[-1] else 20)
         if layer is sponge:
             body = body.roughened(0.04, 1.5, level).toasted(0.4 * dish.crust_toast).made_of(CAKE_CRUST.but(pores=0.4))
         else:
             up = ramp(body.z, layer.height - 0.4, layer.height) * ramp(body.radius, 8.9, 8)
             body = swollen(body, (1 - up) * 0.075 * noise(body.points, (9, 9, 1.3), seed + level, 2))
-            body = layer.studded(body.moved(z=0.5 * up * swooshes(body, seed))).made_of(FROSTING)
+            body = layer.studded(spread_on(body, 0.7 * up * swooshes(body, seed)))
         body = body.moved(z=level - 0.1)
         place.put(body)
         level += layer.height
@@ -228,7 +233,9 @@ def _as_one_layer(dish: Dish) -> Dish:
     """Eggs that are poured over vegetables run between them."""
     poured = [item for item in dish.layers if use_of(item) != "cheese"]
     parts = (*dish.base.parts, *(item.but(position="mixed") for item in poured))
-    return replace(dish, base=Item(dish.base.entity, parts), layers=tuple(item for item in dish.layers if item not in poured))
+    return replace(
+        dish, base=Item(dish.base.entity, parts), layers=tuple(item for item in dish.layers if item not in poured)
+    )
 
 
 def cake(top: Worktop, dish: Dish) -> None:
@@ -236,7 +243,10 @@ def cake(top: Worktop, dish: Dish) -> None:
     if dish.kind == "frittata":
         dish = _as_one_layer(dish)
     if is_in_tin(top):
-        height = min(0.85 * top.vessel.depth, 4.2) * (0.8 if dish.kind in ("brownies", "bars", "frittata") else 1)
+        top.elevation = min(top.elevation, 48)
+        height = min((0.7 if dish.later else 0.85) * top.vessel.depth, 4.2) * (
+            0.8 if dish.kind in ("brownies", "bars", "frittata") else 1
+        )
         if dish.called("bundt") and top.vessel.squareness < 3 and len(top.vessel.cups) == 1:
             leave_in_tin(top, _bundt(top, dish, top.vessel.radius - 0.2, 5.6), False)
             return
@@ -262,58 +272,3 @@ def cake(top: Worktop, dish: Dish) -> None:
 
 def _frosts_sides(item: Item) -> bool:
     return use_of(item) == "frosting"
-
-
-def _loaf(top: Worktop, dish: Dish, area: Area, height: float) -> Whole:
-    place, seed, is_meat = bench(top), seed_of(top), dish.kind == "meatloaf"
-    colour = meat_colour(dish.body) if is_meat else dish.colour
-    body = slab(area, height, colour, 1.8 if is_meat else 0.7, 1.9 if dish.is_cooked else 0.9)
-    up, lumps = ramp(body.z, height - 0.8, height), noise(body.points, 1.8, seed, 3)
-    from_middle = np.abs(body.y - 0.3 * noise(body.points, 3.5, seed, 3))
-    width = 1.25 * np.sqrt(ramp(np.abs(body.x), 0.88 * area.half_x, 0.2 * area.half_x)) * (dish.kind == "loaf")
-    split = up * ramp(from_middle - width, 0.05, -0.25)
-    body = body.moved(z=up * (0.05 + 0.06 * is_meat) * lumps + split * (0.13 * lumps - 0.3)).roughened(0.06, 4, seed)
-    body = body.toasted(dish.crust_toast * (0.62 + 0.25 * up + 0.05 * lumps) * (1 - 0.78 * split))
-    place.put(
-        body.made_of(
-            materials.COOKED_MEAT
-            if is_meat
-            else CAKE_CRUST.but(gloss=0.42, bump=0.13, cracks=0.3 * (dish.kind == "loaf"))
-        )
-    )
-    outline = outline_of([body])
-    place.put(*studs(place, body, [food for food in dish.mix_ins if not food.is_meat], 2.5 * dish.base.grams))
-    decorate(place, body, [item for item in dish.toppings if "batter" not in item.name], area.scaled(0.8), "dip")
-    crumb = replace(crumb_of(dish, height), colour=colour)
-    return Whole(place.meshes, area, [crumb], outline, toast=0.8 * dish.crust_toast)
-
-
-def serve_sliced(top: Worktop, whole: Whole, is_cut: bool) -> None:
-    """A long thing. Once cut, two slices lie before its open end."""
-    area, level = floor_of(top)
-    half, height = whole.area.half_x, float(whole.outline.height(0, 0))
-    if not is_cut:
-        stand(top, whole.meshes, area.x, area.y, level, min(0.92 * area.half_x / half, 1.2), 0.4)
-        frame(top, 40, 0.7)
-        return
-    end, thick = 0.1 * half, 1.5
-    thing = whole.piece(rectangle(-FAR, -FAR, end, FAR))
-    for number in range(2):
-        start = end + number * thick
-        piece = centred(whole.piece(rectangle(start, -FAR, start + thick, FAR)))
-        tilt = (0.75, 1.0)[number]  # Each leans back on the one before.
-        fallen = [mesh.moved(thick / 2).turned(0.08 - 0.16 * number, -tilt) for mesh in piece]
-        thing += [mesh.moved(end + 0.68 * height + 3.9 * number) for mesh in fallen]
-    scale = min(1.08 * np.sqrt(area.half_x * area.half_y) / half, 1.2)
-    stand(top, centred(thing), area.x, area.y, level, 0.88 * scale, -0.85)
-    frame(top, 36, 0.7)
-
-
-def loaf(top: Worktop, dish: Dish) -> None:
-    if top.setting.vessel == "loaf pan":
-        leave_in_tin(top, _loaf(top, dish, tin_area(top), top.vessel.depth - (0.2 if dish.is_cooked else 1.2)), False)
-    elif is_in_tin(top) and dish.kind != "meatloaf":
-        cake(top, replace(dish, kind="cake"))
-    else:
-        whole = _loaf(top, dish, LOAF_TIN, 4.0 if dish.kind == "meatloaf" else 5.6)
-        serve_sliced(top, whole, dish.is_cooked and (dish.is_cut or top.is_served))

@@ -14,11 +14,11 @@ from engine.recipes.scene.dishes.dish import Dish, in_group, is_bread, made_of, 
 from engine.recipes.scene.dishes.finishes import decorate, studs, use_of
 from engine.recipes.scene.dishes.pies import spread_filling
 from engine.recipes.scene.dishes.shaping import bench, fit_in, floor_of, frame, seed_of, slab, stand, tin_area
-from engine.recipes.scene.dishes.slicing import Layer
-from engine.recipes.scene.filling import crumbs
+from engine.recipes.scene.dishes.slicing import Layer, Whole, leave_in_tin, outline_of
 from engine.recipes.scene.portion import TOAST
 from engine.recipes.scene.render.mesh import blend, rgb
 from engine.recipes.scene.render.noise import noise, ramp
+from engine.recipes.scene.spoonfuls import crumbs
 from engine.recipes.scene.stage import Area
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
@@ -33,14 +33,14 @@ def _is_sheet(item: Item) -> bool:
 
 
 def _contents(dish: Dish) -> list[Item]:
-    return [*([mixture_of(dish.base.parts)] if dish.base.parts else []), *dish.layers, *dish.later]
+    return [mixture_of(dish.base.parts) if dish.base.parts else dish.base, *dish.layers, *dish.later]
 
 
 def _cheese(top: Worktop, item: Item, area: Area, is_baked: bool) -> None:
     if is_baked and item.entity.doneness and "feta" not in item.name:
         colour = blend(Blend.of([item]).colour, CHEESE, 0.5)
         masses.melted_cheese(
-            top, colour, area.scaled(1.06), TOAST.get(item.entity.doneness, 0.3), 0.85 if item.grams > 70 else 0.55
+            top, colour, area.scaled(1.06), TOAST.get(item.entity.doneness, 0.3), 0.76 if item.grams > 70 else 0.55
         )
     else:
         toppings.put_on(top, [item], [area])
@@ -80,19 +80,25 @@ def _top_with(top: Worktop, dish: Dish, items: Sequence[Item], area: Area, level
     hiding = [
         at
         for at, item in enumerate(items)
-        if item.grams > 0.15 * total
+        if item.grams > 0.11 * total
         and use_of(item) in ("glaze", "frosting", "pieces")
         and item not in dish.later
         and not _is_sheet(item)
     ]
     last = hiding[-1] if hiding else 0
+    if dish.kind == "crumble":
+        last = 0
     bed = items[last]
+    if dish.kind == "lasagna" and dish.is_cooked and hiding:  # The sauce bubbles up round the cheese.
+        bed = min((items[at] for at in hiding), key=lambda item: (use_of(item) != "glaze", Blend.of([item]).colour[2]))
     is_poured = (
         use_of(bed) != "pieces"
         and dish.kind == "casserole"
         and not any(word in bed.name for word in ("mash", "potato", "batter"))
     )
-    if last and (is_poured or use_of(bed) == "pieces"):  # A sauce sinks between the pieces under it.
+    if (
+        last and dish.kind != "lasagna" and (is_poured or use_of(bed) == "pieces")
+    ):  # A sauce sinks between the pieces under it.
         bed = mixture_of(
             [item for item in items[: last + 1] if not _is_sheet(item) and use_of(item) != "cheese"] or [bed]
         )
@@ -100,13 +106,14 @@ def _top_with(top: Worktop, dish: Dish, items: Sequence[Item], area: Area, level
     for item in items[last + 1 :]:
         use, inner = use_of(item), area.inset(0.5)
         if _is_sheet(item) and dish.kind == "lasagna":
-            _sheets(top, area)
+            if item is items[-1] and not dish.is_cooked:
+                _sheets(top, area)
         elif use == "cheese":
             _cheese(top, item, inner, dish.is_cooked)
         elif dish.kind == "crumble" and item not in dish.later and item.grams > 100 and not dish.called("cobbler"):
             crumbs(
                 top,
-                replace(Blend.of([item]), consistency="crumbs", doneness="browned" * dish.is_cooked),
+                replace(Blend.of([item]), consistency="crumbs", doneness="baked" * dish.is_cooked),
                 inner.inset(0.3),
             )
         elif item.mixture and (is_bread(item) or item.mixture.name == "batter"):
@@ -122,11 +129,24 @@ def _top_with(top: Worktop, dish: Dish, items: Sequence[Item], area: Area, level
             toppings.put_on(top, [item], [inner])
 
 
+def _fruit_in(item: Item) -> float:
+    return sum(each.grams for each in item.walk() if in_group(each, "fruit"))
+
+
 def casserole(top: Worktop, dish: Dish) -> None:
     items = _contents(dish)
     if dish.kind == "crumble" and len(items) > 1:
-        items = [mixture_of([items[0]]), *items[1:]]
-    if is_in_tin(top) or top.setting.vessel == "serving bowl":
+        # The fruit is drawn under the topping, which rises over it even where it went in first.
+        fruits = [item for item in items if item not in dish.later and _fruit_in(item) > 0.4 * item.grams]
+        rest = [item for item in items if item not in fruits]
+        items = [mixture_of(fruits), *rest] if fruits else items
+    if is_in_tin(top) and dish.kind == "lasagna" and top.setting.is_last:
+        place, area = bench(top), tin_area(top)
+        layers = _layers_of_lasagna(items, 0.26 * min(top.vessel.depth, 5.5))
+        _top_with(place, dish, items, area, sum(layer.height for layer in layers))
+        leave_in_tin(top, Whole(place.meshes, area, layers, outline_of(place.meshes[:1])), False)
+        top.elevation = 46
+    elif is_in_tin(top) or top.setting.vessel == "serving bowl":
         level = min(0.72 * top.vessel.depth, top.fill_level(sum(item.grams for item in items)) + 0.3)
         area = top.vessel.area(top.vessel.floor + level + 0.2)
         _top_with(top, dish, items, area, top.vessel.floor + level)
@@ -140,25 +160,24 @@ def casserole(top: Worktop, dish: Dish) -> None:
         frame(top, 44)
 
 
+def _layers_of_lasagna(items: Sequence[Item], storey: float) -> list[Layer]:
+    """Three sheets of pasta, each under the two heaviest fillings."""
+    fillings = sorted((item for item in items if not _is_sheet(item)), key=lambda item: -item.grams)[:2]
+    between = [Layer.of(item, 0.8 * storey / len(fillings)) for item in fillings]
+    return [Layer(PASTA, 0.2 * storey, materials.PASTA), *between] * 3
+
+
 def _portion_of_lasagna(top: Worktop, dish: Dish, items: Sequence[Item]) -> None:
     place, (floor, level), seed = bench(top), floor_of(top), seed_of(top)
     area, height = Area(6.2, 5.2, 9), 0.0
-    between = (
-        sorted((item for item in items if not _is_sheet(item) and item.grams > 60), key=lambda item: -item.grams)[:2]
-        or items[:1]
-    )
-    fillings = [Layer.of(item, 1.35 / len(between)) for item in between]
-    for storey in range(3):
-        for layer in (Layer(PASTA, 0.3, materials.PASTA), *fillings):
-            is_pasta = layer.material is materials.PASTA
-            tier = slab(area.inset(0 if is_pasta else 0.2), layer.height + 0.15, layer.colour, 0.3, 0, 22).moved(
-                z=height
-            )
-            tier = tier.roughened(0.03 if is_pasta else 0.14, 1.0, seed + height).grained()
-            sag = 0.13 * noise(tier.points * (1, 1, 0), 3, seed + storey) * ramp(height, 0, 1)
-            place.put(layer.studded(tier.moved(z=sag)).made_of(layer.material))
-            height += layer.height
-    _top_with(place, dish, [item for item in items if not _is_sheet(item)], area.inset(0.15), height + 0.2)
+    for layer in _layers_of_lasagna(items, 1.65):
+        is_pasta = layer.material is materials.PASTA
+        tier = slab(area.inset(0 if is_pasta else 0.2), layer.height + 0.15, layer.colour, 0.3, 0, 22).moved(z=height)
+        tier = tier.roughened(0.03 if is_pasta else 0.14, 1.0, seed + height).grained()
+        sag = 0.13 * noise(tier.points * (1, 1, 0), 3, seed + height // 1.6) * ramp(height, 0, 1)
+        place.put(layer.studded(tier.moved(z=sag)).made_of(layer.material))
+        height += layer.height
+    _top_with(place, dish, items, area.inset(0.15), height + 0.2)
     stand(top, place.meshes, floor.x, floor.y, level, floor.radius / 9, 0.6)
     frame(top, 32)
 

@@ -27,6 +27,7 @@ from engine.recipes.scene.solids import ball, lathe, puck
 from engine.recipes.scene.stage import Area
 from engine.recipes.scene.worktop import Worktop
 
+COOKIE = rgb("e0b67c")
 BAKED = materials.CRUST.but(gloss=0.22, bump=0.17, scale=0.5, cracks=0.7)
 _CUT_OUT = "shortbread|cut.?out|sugar cookie|gingerbread|cracker|linzer|sabl|butter cookie|macaron"
 
@@ -49,12 +50,13 @@ def lump(top: Worktop, dish: Dish, radius: float, rough: float) -> Mesh:
 
 def _drop_cookie(top: Worktop, dish: Dish) -> Mesh:
     seed = seed_of(top)
-    body = puck(3.7, 0.75, dish.colour, 0.38, 0.55, 40, 110)
+    colour = np.minimum(dish.colour, blend(dish.colour, COOKIE, 0.55 * dish.is_cooked))
+    body = puck(3.7, 0.75, colour, 0.38, 0.45, 40, 110)
     out, up = body.radius / 3.7, ramp(body.z, 0.2, 0.8)
     ripples = np.cos(17 * out + 1.6 * noise(body.points, 2.6, seed)) * ramp(out, 0.35, 0.8)
     lumps = np.abs(noise(body.points, 2.1, seed + 1, 2)) - 0.8
     body = body.moved(z=up * (0.035 * ripples + (0.15 if dish.mix_ins else 0.05) * lumps))
-    body = uneven(body, 0.026, 3, seed).toasted(dish.crust_toast * (0.16 + 0.42 * ramp(out, 0.55, 1.05) + 0.09 * lumps))
+    body = uneven(body, 0.026, 3, seed).toasted(dish.crust_toast * (0.08 + 0.42 * ramp(out, 0.55, 1.05) + 0.09 * lumps))
     return body.made_of(BAKED.but(cracks=0.8 * dish.is_cooked))
 
 
@@ -118,9 +120,7 @@ def balls(top: Worktop, dish: Dish) -> None:
             place.put(body)
             decorate(place, body, [item for item in dish.toppings if item not in shells], Area(1.6, 1.6), "dollop")
             return place.meshes
-        return finished(
-            place, dish, body.toasted(0.7 * dish.toast), 1.6, "dip", 0.6
-        )
+        return finished(place, dish, body.toasted(0.7 * dish.toast), 1.6, "dip", 0.6)
 
     serve(top, make, dish.count(12), 2.45 if top.is_served else 2.9, 0)
 
@@ -179,7 +179,9 @@ def meringues(top: Worktop, dish: Dish) -> None:
         serve(top, lambda _: [kiss], 12, 3.0, 0)
         return
     place, (area, level) = bench(top), floor_of(top)
-    nest = turned_on_lathe([(0, 3.6), (5.5, 3.6), (7.6, 5.2), (9.2, 2.6), (9, 0)], blend(dish.colour, rgb("fbf5e6"), 0.8), 60, 200)
+    nest = turned_on_lathe(
+        [(0, 3.6), (5.5, 3.6), (7.6, 5.2), (9.2, 2.6), (9, 0)], blend(dish.colour, rgb("fbf5e6"), 0.8), 60, 200
+    )
     ribs = np.abs(np.sin(8 * nest.angle + 0.35 * nest.z + 0.3 * noise(nest.points, 4))) * ramp(nest.radius, 5.5, 8)
     nest = nest.scaled(1.05 - 0.1 * ribs, 1.05 - 0.1 * ribs, 1).toasted(0.06 * dish.toast * (1 - ribs))
     place.put(nest.made_of(materials.WAX.but(cracks=0.4 * dish.toast)))

@@ -10,13 +10,14 @@ import numpy as np
 
 from engine.recipes.scene.blends import Blend
 from engine.recipes.scene.portion import TOAST, Portion
-from engine.recipes.scene.render.mesh import rgb
-from engine.recipes.scene.render.noise import Array
+from engine.recipes.scene.render.mesh import blend, rgb
+from engine.recipes.scene.render.noise import Array, ramp
 from engine.recipes.scene.toppings import is_unseen
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Entity, Item, walk
+from engine.recipes.states.lexicon import find_food
 
-PASTRY = rgb("f0ddb0")
+PASTRY, GINGERBREAD, CHOCOLATE = rgb("f0ddb0"), rgb("a8764a"), rgb("543222")
 _DOUGHS = {
     *("dough", "crust", "cake", "bread", "buns", "flatbread", "scones", "crepes", "pancakes", "loaf"),
     *("cookies", "brownies", "waffles", "muffins", "tart", "pie", "layer cake", "swirl rolls"),
@@ -29,7 +30,7 @@ _WHOLE_FOODS = ("slice", "bun", "flatbread", "loaf", "sheet", "ring", "round", "
 def warmed(colour: Array) -> Array:
     """Wet flour is cream where the dry powder is white, and it turns greys to browns."""
     greyness = colour.min() / colour.max()
-    return colour * (1 - np.array([0.02, 0.13, 0.42]) * min(1.5 * greyness, 1))
+    return colour * (1 - np.array([0.02, 0.08, 0.25]) * min(1.3 * greyness, 1)) * (1, 0.96, 1)
 
 
 def is_bread(item: Item) -> bool:
@@ -59,12 +60,24 @@ def _is_seen(item: Item) -> bool:
     return not is_unseen(item) and bool(item.food or item.mixture)
 
 
+def _with_fruit(item: Item) -> Item:
+    """A canned pie filling is whole fruit in a thick syrup of its own colour."""
+    fruit = find_food(item.name.removesuffix("pie filling")) if item.name.endswith("pie filling") else None
+    if fruit is None or item.parts or fruit.group != "fruit":
+        return item
+    half = item.but(name=fruit.name, grams=item.grams / 2, count=None, position="mixed", doneness="cooked")
+    return Item(
+        replace(item.entity, name="filling"), (half.but(form="pureed"), half.but(form="sliced" * (fruit.size > 4)))
+    )
+
+
 def _opened(item: Item) -> tuple[Item, list[Item]]:
     """An item without what lies in it or on it, and those things from the bottom up."""
     body, added = [], []
     for part in item.parts:
-        is_holder = is_bread(part) or bool(part.mixture and part.mixture.kind == "assembled")
-        bare, held = _opened(part) if is_holder else (part, [])
+        is_stuffed = any(each.entity.position == "inside" for each in part.parts)
+        is_holder = is_bread(part) or is_stuffed or bool(part.mixture and part.mixture.kind == "assembled")
+        bare, held = _opened(part) if is_holder else (_with_fruit(part), [])
         if part.entity.position in ("mixed", "") or (part is item.parts[0] and item.mixture and is_bread(part)):
             body.append(bare.but(position="mixed"))
         else:
@@ -112,7 +125,7 @@ class Dish:
             base,
             tuple(part for part in added if part.entity.position != "coating"),
             tuple(part for part in added if part.entity.position == "coating"),
-            tuple(each for each in later if _is_seen(each)),
+            tuple(_with_fruit(each) for each in later if _is_seen(each)),
             f"{item.name} {top.setting.title}",
             heated or is_finished or kind in _ALWAYS_COOKED or top.setting.vessel == "rack",
         )
@@ -125,12 +138,21 @@ class Dish:
     def colour(self) -> Array:
         """Of its dough or crumb."""
         own = Blend.of(self.body.melted, self.base).colour if self.mix_ins and self.body.melted else self.body.colour
-        return warmed(own) if self.body.grams_of("flour") else own
+        if not self.body.grams_of("flour"):
+            return own
+        if own[0] > own[1] > own[2] > 0.12 * own[0]:  # A brown, as against a dyed dough.
+            is_chocolate = any(word in item.name for item in self.body.melted for word in ("cocoa", "cacao", "choc"))
+            own = blend(
+                own,
+                CHOCOLATE * (own[0] / CHOCOLATE[0]) ** 0.6 if is_chocolate else GINGERBREAD,
+                ramp(own[0], 0.62, 0.25),
+            )
+        return warmed(own)
 
     @cached_property
     def mix_ins(self) -> list[Portion]:
         """The pieces in its dough, most plentiful first."""
-        pieces = [food for food in self.body.pieces if not is_bread(food.item)]
+        pieces = [food for food in self.body.pieces if not is_bread(food.item) and food.food.name != "ice"]
         return sorted(pieces, key=lambda food: -food.item.grams)[:4]
 
     @cached_property
@@ -145,12 +167,16 @@ class Dish:
     def bread_colour(self) -> Array:
         if self.bread is None:
             return PASTRY
-        return warmed(made_of(self.bread).colour) if self.bread.mixture else Portion.of(self.bread.but(doneness="")).flesh
+        return (
+            warmed(made_of(self.bread).colour) if self.bread.mixture else Portion.of(self.bread.but(doneness="")).flesh
+        )
 
     @cached_property
     def fillings(self) -> list[Item]:
         """All that its bread or pastry holds, from the bottom up."""
-        loose = [part for part in self.base.parts if not is_bread(part) and not is_unseen(part)]
+        loose = [
+            part for part in self.base.parts if not (is_bread(part) or is_unseen(part) or part.name.endswith("flour"))
+        ]
         is_dough = self.bread is None and self.body.grams_of("flour") > 0.3 * self.base.grams and self.layers
         own = [mixture_of(loose)] if sum(item.grams for item in loose) > 40 and not is_dough else []
         return own + [item for item in self.layers if not is_bread(item)]

@@ -8,13 +8,14 @@ from numpy.typing import ArrayLike
 
 from engine.recipes.scene import masses, materials, toppings
 from engine.recipes.scene.blends import Blend
+from engine.recipes.scene.coats import Coat
 from engine.recipes.scene.dishes.dish import in_group, is_bread
 from engine.recipes.scene.dishes.shaping import normals, seed_of, swollen
-from engine.recipes.scene.filling import crumbs, spoonful
 from engine.recipes.scene.pieces import batch, is_large, samples
 from engine.recipes.scene.portion import TOAST, Portion
 from engine.recipes.scene.render.mesh import Mesh, grid, join, rotation
-from engine.recipes.scene.render.noise import Array, noise, ramp
+from engine.recipes.scene.render.noise import Array, noise, ramp, random_for
+from engine.recipes.scene.spoonfuls import crumbs, spoonful
 from engine.recipes.scene.stage import Area
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
@@ -33,7 +34,12 @@ def use_of(item: Item) -> str:
     if in_group(item, "cheese") and item.food and item.food.shape != "paste" and "cream" not in item.name:
         return "cheese"
     mass = Blend.of([item])
-    if mass.consistency == "powder" or name == "spice mix" or (in_group(item, "sugar", "flour") and "melt" not in item.entity.form) or (mass.specks and not mass.melted and not mass.pieces):
+    if (
+        mass.consistency == "powder"
+        or name == "spice mix"
+        or (in_group(item, "sugar", "flour") and "melt" not in item.entity.form)
+        or (mass.specks and not mass.melted and not mass.pieces)
+    ):
         return "powder"
     is_fat = mass.grams_of("fat", "oil", "egg") > 0.7 * item.grams and "nut" not in item.name and name != "frosting"
     if name != "meringue" and (is_fat or name == "egg mixture" or mass.murk < 0.15 or item.name.endswith("milk")):
@@ -54,31 +60,34 @@ def studs(top: Worktop, body: Mesh, foods: Sequence[Portion], grams: float, scal
     """Pieces half sunk in a dough that weighs ``grams``, evenly spread over all that can be seen of it."""
     a, b, c = body.points[body.faces.T]
     facing, made = normals(body), []
-    sizes = np.linalg.norm(np.cross(b - a, c - a), axis=1) / 2 * (facing[body.faces[:, 0], 2] > 0.05)
+    lowest = 0.65 if np.ptp(body.z) < 0.5 * np.ptp(body.y) else 0.2  # None on the thin edge of a flat thing.
+    sizes = np.linalg.norm(np.cross(b - a, c - a), axis=1) / 2 * ramp(facing[body.faces[:, 0], 2], lowest, lowest + 0.3)
     for food in map(small_pieces, foods):
         random = top.random("studs", food.item.name)
         pieces = samples(replace(food, toast=0.3 * food.toast), None, 4)
         span = float(np.ptp(pieces[0].x))
         is_chunky = food.food.group in ("sweet", "nut", "fruit") and food.form != "grated" and span > 0.6
         width = scale * float(np.clip(span, 1.15, 1.4) if is_chunky else min(span, 0.9))
-        cover = float(np.clip(0.8 * food.item.grams / grams, 0.07 if is_chunky else 0.01, 0.22))
+        cover = float(np.clip(0.8 * food.item.grams / grams, 0.09 if is_chunky else 0.01, 0.24))
         count = int(np.clip(cover * sizes.sum() / (0.6 * width**2), 2, 20_000 // len(pieces[0].points) + 2))
-        spots = _spread_out(body.points, body.faces[random.choice(len(sizes), 4 * count, p=sizes / sizes.sum()), 0])
+        spots = _spread_out(body.points, body.faces[random.choice(len(sizes), 3 * count, p=sizes / sizes.sum()), 0])
         placed = []
         for number, at in enumerate(spots[:count]):
             piece, (x, y, z) = pieces[number % 4], facing[at]
             piece = piece.moved(*-piece.points.mean(0)).scaled(width / span * random.uniform(0.75, 1.15))
-            piece = piece.turned(random.uniform(0, 6), *random.normal(0, 0.3, 2)).scaled(1, 1, 0.6)
+            piece = piece.turned(random.uniform(0, 6), *random.normal(0, 0.3, 2)).scaled(1, 1, 0.55)
             upright = rotation(np.arctan2(y, x), np.arccos(np.clip(z, -1, 1)))
-            placed.append(piece.at(piece.points @ upright.T + body.points[at] + 0.02 * facing[at]))
+            if food.food.shape == "berry" and food.food.group == "fruit" and food.cooked:  # It has burst.
+                piece = piece.roughened(0.07, 0.7, number).shaded(0.6).scaled(1.1, 1.1, 0.7)
+            placed.append(piece.at(piece.points @ upright.T + body.points[at] - 0.02 * width * facing[at]))
         made.append(join(placed))
     return made
 
 
 def _spread_out(points: Array, choices: np.ndarray) -> list[int]:
-    """A quarter of the chosen points, each as far as can be from those before it."""
+    """A third of the chosen points, each as far as can be from those before it."""
     taken, gaps = [0], np.full(len(choices), np.inf)
-    for _ in range(len(choices) // 4 - 1):
+    for _ in range(len(choices) // 3 - 1):
         gaps = np.minimum(gaps, np.linalg.norm(points[choices] - points[choices[taken[-1]]], axis=1))
         taken.append(int(gaps.argmax()))
     return choices[taken].tolist()
@@ -109,11 +118,27 @@ def piped(radius: float, height: float, colour: Array, turns: float = 2.7) -> Me
 
 
 def swooshes(mesh: Mesh, seed: float, size: float = 1.0) -> Array:
-    """The marks of a palette knife, as a height at each vertex."""
-    flat = mesh.points * (1, 1, 0) / size
-    bent = flat + 1.3 * np.stack([noise(flat, 7, seed), noise(flat, 7, seed + 1), 0 * mesh.z], -1)
-    strokes = noise(bent, (9, 3.3, 4), seed + 2)
-    return size * (0.5 * (0.8 - np.sqrt(strokes**2 + 0.01)) + 0.02 * noise(bent, (9, 0.6, 1), seed))
+    """The marks of a spoon's back, as a height at each vertex: curved troughs, each with a lip, one over another."""
+    x, y, random = mesh.x / size, mesh.y / size, random_for("swooshes", round(seed))
+    centres = np.mgrid[x.min() : x.max() + 2 : 3.4, y.min() : y.max() + 2 : 3.4].reshape(2, -1).T
+    height = np.zeros(len(x))
+    for centre_x, centre_y in random.permutation(centres) + random.normal(0, 0.7, centres.shape):
+        radius, heading = random.uniform(2.2, 3.4), random.uniform(-np.pi, np.pi)
+        near = np.flatnonzero((np.abs(x - centre_x) < 6) & (np.abs(y - centre_y) < 6))
+        offset = (x[near] - centre_x + 1j * (y[near] - centre_y)) * np.exp(1j * heading) + 0.6 * radius
+        across, along = (np.abs(offset) - radius) / 1.25, np.angle(offset) / 1.5
+        reach = np.hypot(across, along**2)
+        trough = 0.5 * np.minimum(reach, 1) ** 2.5 - 0.25 + 0.015 * np.sin(9 * across)
+        height[near] += (trough - height[near]) * ramp(reach, 1.35, 1.0)
+    return size * height
+
+
+def spread_on(mesh: Mesh, marks: Array) -> Mesh:
+    """Frosting with marks. Soft light hardly shades a white surface, so the hollows are also painted deeper."""
+    raised = mesh.moved(z=marks)
+    lit = (normals(raised) - normals(mesh)) @ (-0.6, 0.5, 0)
+    colour = mesh.colour ** (1 + 0.35 * np.clip(-lit, -0.3, 1))[:, None] * (0.93 + 0.16 * lit)[:, None]
+    return replace(raised, colour=colour).made_of(FROSTING)
 
 
 def dust(top: Worktop, item: Item) -> None:
@@ -125,7 +150,7 @@ def dust(top: Worktop, item: Item) -> None:
     for mesh in top.meshes:
         upness = normals(mesh)[:, 2] + 0.1 * noise(mesh.points, 0.8) + (item.entity.position == "coating")
         settled = ramp(upness, 0.4, 0.95) * ramp(noise(mesh.points, 3.5, 1, 3), -3.5, 2.5) * (mesh.material.gloss < 0.7)
-        settled *= 0.5 if is_fine else 0.1 * bool(mass.melted)
+        settled *= (0.55 + 0.4 * mesh.colour[:, 0]) if is_fine else 0.02
         mesh = replace(mesh, toast=mesh.toast * (1 - settled)).painted(colour, settled)
         is_up = (upness > 0.6)[mesh.faces].all(1)
         grains = mesh.material.speckled(colour, 0.8 if is_fine else 0.5, 0.09)
@@ -149,8 +174,33 @@ def sprinkle(top: Worktop, item: Item, area: Area, most: float = 0.3) -> None:
         top.pile(replace(batch(top, food, area, cover / len(mass.pieces), None, scale), sink=0.25))
 
 
+def strew(top: Worktop, mass: Blend, area: Area, least_cover: float = 0.0) -> None:
+    """The pieces of a filling, half sunk in it."""
+    share, foods = mass.solids / (mass.mass + mass.solids + 1e-6), []
+    for food in mass.pieces:
+        cut = "chunks" if food.food.group in ("bread", "poultry", "meat") else "sliced"
+        foods.append(food.cut(cut) if is_large(food) or is_bread(food.item) else food)
+    if foods:
+        cover = min(2.4 * share**1.3 + least_cover * (share > 0.1), 1.9) / sum(food.item.grams for food in foods)
+        scale = min(1.0, 0.5 + area.radius / 14)
+        top.pile(
+            *(
+                replace(batch(top, food, area, cover * food.item.grams, coat_of(mass), scale), sink=0.6)
+                for food in foods
+            )
+        )
+
+
+def coat_of(mass: Blend) -> Coat | None:
+    return Coat.clinging(mass, mass.solids) if mass.melted else None
+
+
 def decorate(top: Worktop, body: Mesh, items: Sequence[Item], area: Area, frosting: str = "spread") -> None:
-    """Put toppings on a body that stands alone on a bench. ``frosting`` is spread, piped, a dollop or a dip."""
+    """Put toppings on a body that stands alone on a bench.
+
+    ``frosting`` says how a cream goes on: spread, piped, dollop, dip, or baste, which covers the top however little
+    there is.
+    """
     seed, seen = seed_of(top), set()
     for item in items:
         use, mass = use_of(item), Blend.of([item])
@@ -176,22 +226,29 @@ def decorate(top: Worktop, body: Mesh, items: Sequence[Item], area: Area, frosti
             radius = min(0.7 * area.radius, 2.8)
             swirl = piped(radius, radius, mass.colour, 1.9)
             top.put(swirl.moved(area.x, area.y, top.level(area.scaled(0.3))))
-        elif use == "glaze" and (frosting == "dollop" or item.grams < 110) and item.entity.position != "coating":
+        elif (
+            use == "glaze"
+            and frosting != "baste"
+            and (frosting == "dollop" or item.grams < 110)
+            and item.entity.position != "coating"
+        ):
             masses.drizzle(top, mass, area.scaled(1.1), 0.1 + 0.012 * area.radius)
         else:
-            top.put(_covering(body, mass.colour, item, use, frosting == "dip", seed))
+            top.put(_covering(body, mass.colour, item, use, frosting in ("dip", "baste"), seed))
             frosting = "dollop"
 
 
 def _covering(body: Mesh, colour: Array, item: Item, use: str, is_dipped: bool, seed: float) -> Mesh:
     height = float(body.z.max())
+    if use == "glaze" and height < 0.5 * body.radius.max() < 2.5:  # A glaze stays on top of a cookie.
+        edge = 0.8 * body.radius.max() + 0.15 * noise(body.points, 2, seed)
+        return iced(body, colour, np.minimum(edge - body.radius, body.z - 0.3), 0.2)
     if use == "glaze" or is_dipped:
         shoulder = float(np.quantile(body.z[normals(body)[:, 2] > 0.55], 0.04))
         return iced(body, colour, body.z - shoulder + drips(body, 0.26 * height, seed))
-    size = min(1.0, float(body.radius.max()) / 7)
+    size = min(1.0, 0.25 + float(body.radius.max()) / 9)
     covered = 2.2 * (normals(body)[:, 2] - 0.62 + 0.06 * noise(body.points, 2, seed))
     covered = np.minimum(covered, body.z - 0.4 * height)
     marks = swooshes(body, seed, size)
-    layer = iced(body, colour, covered, 0.12).made_of(FROSTING)
-    layer = layer.moved(z=ramp(covered, 0, 0.7) * np.maximum(0.7 * size + 0.7 * marks, 0))
+    layer = spread_on(iced(body, colour, covered, 0.12), ramp(covered, 0, 0.7) * (0.65 * size + marks))
     return layer.toasted(TOAST.get(item.entity.doneness, 0) * ramp(marks, 0, 0.3))

@@ -1,23 +1,26 @@
 """Dishes from the frying pan and the griddle: pancakes, flatbreads, waffles, omelettes, patties and meatballs."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from engine.recipes.scene import masses, materials, toppings
 from engine.recipes.scene.blends import Blend
+from engine.recipes.scene.coats import Coat
 from engine.recipes.scene.dishes.dish import Dish, in_group
 from engine.recipes.scene.dishes.finishes import decorate, drips, iced, sprinkle, studs, use_of
 from engine.recipes.scene.dishes.shaping import Thing, bench, floor_of, frame, seed_of, serve, set_out, stand, uneven
-from engine.recipes.scene.filling import meat_colour
-from engine.recipes.scene.pieces import Coat
+from engine.recipes.scene.filling import OPEN_VESSELS, fill
 from engine.recipes.scene.render.mesh import Mesh, blend, rgb
 from engine.recipes.scene.render.noise import Array, noise, ramp
 from engine.recipes.scene.solids import ball, box, puck
+from engine.recipes.scene.spoonfuls import meat_colour
 from engine.recipes.scene.stage import Area
 from engine.recipes.scene.worktop import Worktop
+from engine.recipes.states.items import Item
 
-SYRUP = materials.LIQUID.but(gloss=0.92)
+SYRUP = materials.LIQUID.but(gloss=0.92, murk=2.5)
 
 
 def is_plated(top: Worktop) -> bool:
@@ -28,9 +31,9 @@ def _pancake(top: Worktop, dish: Dish) -> Mesh:
     seed = seed_of(top)
     body = puck(6.4, 1.15, dish.colour, 0.55, 0.15, 44, 130)
     face = ramp(body.radius + 0.15 * noise(body.points, 1.5, seed, 2), 6.25, 5.5)
-    browning = 0.1 + face * (0.62 + 0.08 * noise(body.points, 2, seed, 3) + 0.05 * np.cos(3 * body.radius))
+    browning = 0.1 + face * (0.78 + 0.08 * noise(body.points, 2, seed, 3) + 0.05 * np.cos(3 * body.radius))
     body = uneven(body, 0.02, 5, seed).moved(z=0.06 * noise(body.points * (1, 1, 0), 5, seed))
-    return body.toasted(dish.crust_toast * browning).made_of(materials.CRUST.but(gloss=0.25, bump=0.06, pores=0.2))
+    return body.toasted(dish.crust_toast * browning).made_of(materials.CRUST.but(gloss=0.25, bump=0.06, pores=0.1))
 
 
 def _waffle(top: Worktop, dish: Dish) -> Mesh:
@@ -46,9 +49,9 @@ def flatbread(top: Worktop, colour: Array, toast: float, radius: float = 8.5, th
     """With the blisters that a hot pan raises."""
     seed = seed_of(top)
     body = puck(radius, thickness, colour, thickness / 2, 0, 56, 150)
-    blisters = ramp(noise(body.points * (1, 1, 0), 0.9 + 2 * thickness, seed, 2), 0.4, 2.2)
+    blisters = ramp(noise(body.points * (1, 1, 0), 0.7 + 1.6 * thickness, seed, 2), 0.4, 2.2)
     body = body.moved(z=blisters * thickness * 0.8 * toast + 0.06 * noise(body.points * (1, 1, 0), 5, seed))
-    body = uneven(body, 0.04 * thickness + 0.008, 6, seed).toasted(toast * (0.08 + 1.15 * blisters**1.5))
+    body = uneven(body, 0.03 * thickness + 0.004, 7, seed).toasted(toast * (0.08 + 1.15 * blisters**1.5))
     return body.made_of(materials.CRUST.but(gloss=0.25, bump=0.07))
 
 
@@ -69,7 +72,13 @@ def _stack(top: Worktop, dish: Dish, make: Callable[[Worktop], Mesh], count: int
             pat = box((1.3, 1.2, 0.35), rgb("f7e294"), 0.2).made_of(materials.WAX.but(gloss=0.7))
             place.put(pat.turned(0.5).moved(z=place.level(Area(1, 1)) + 0.35))
         elif in_group(item, "syrup") and dish.kind != "flatbread":
-            _syrup(place, dish.kind == "waffles", blend(mass.colour, rgb("a85a14"), 0.5 * (mass.murk < 3)), radius, count * step)
+            _syrup(
+                place,
+                dish.kind == "waffles",
+                blend(mass.colour, rgb("a85a14"), 0.5 * (mass.murk < 3)),
+                radius,
+                count * step,
+            )
         elif use == "wash":
             sprinkle(place, item, Area(0.8 * radius, 0.8 * radius))
         else:
@@ -82,8 +91,8 @@ def _syrup(top: Worktop, has_wells: bool, colour: Array, radius: float, height: 
     """A pool on top, which runs down the stack to a puddle."""
     height -= 0.55 * has_wells
     skin = puck(radius - 0.12, height + 0.12, colour, 0.6, 0.15, 56, 220)
-    run = drips(skin, 1.2 * height, 3)
-    on_top = np.minimum(0.62 * radius + 1.4 * run + 0.4 * noise(skin.points, 4) - skin.radius, 1)
+    run = drips(skin.scaled(1.6), 1.1 * height, 3)
+    on_top = np.minimum(0.5 * radius + 1.1 * run + 0.4 * noise(skin.points, 4) - skin.radius, 1)
     covered = np.minimum(on_top, skin.z - height + 0.9 * run + 0.1)
     top.put(iced(skin, colour, covered, 0.08).where(covered > -0.1).made_of(SYRUP))
     puddle = uneven(puck(radius + 0.5, 0.14, colour, 0.07, 0, 24, 120), 0.07, 6, 2)
@@ -170,14 +179,39 @@ def patty(top: Worktop, dish: Dish, radius: float = 4.2) -> Thing:
 
 
 def patties(top: Worktop, dish: Dish) -> None:
+    dish = _in_sauce(top, dish)
     count = dish.count(6 if top.vessel.longer or (dish.kind == "fritters" and top.is_served) else 4)
     serve(top, lambda place: patty(place, dish), count, 4.4)
     _sauce_and_garnish(top, dish)
 
 
+def _in_sauce(top: Worktop, dish: Dish) -> Dish:
+    """Plenty of sauce pools round them, as well as coating them."""
+    candidates = (*dish.base.parts, *dish.coats, *dish.layers, *dish.later)
+    sauces = [
+        item
+        for item in candidates
+        if item.grams > 200 and (item.mixture or in_group(item, "sauce")) and use_of(item) == "glaze"
+    ]
+    if not sauces or top.setting.vessel in (*OPEN_VESSELS, "baking sheet"):
+        return dish
+    if not top.meshes:
+        fill(top, Blend.of(sauces))
+    base = Item(dish.base.entity, tuple(part for part in dish.base.parts if part not in sauces))
+    layers, later = (tuple(item for item in items if item not in sauces) for items in (dish.layers, dish.later))
+    return replace(dish, base=base, coats=(sauces[0],), layers=layers, later=later)
+
+
 def meatballs(top: Worktop, dish: Dish) -> None:
+    dish = _in_sauce(top, dish)
     round_one = ball((2.3, 2.3, 2.15), dish.colour, 30).moved(z=1.7)
-    serve(top, lambda place: minced(place, dish, round_one), dish.count(12), 2.4 if top.is_served else 2.75, 0)
+    serve(
+        top,
+        lambda place: minced(place, dish, round_one),
+        dish.count(12),
+        2.4 if top.is_served or not top.vessel.is_flat else 2.75,
+        0,
+    )
     _sauce_and_garnish(top, dish)
 
 

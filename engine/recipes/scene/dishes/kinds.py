@@ -62,6 +62,8 @@ def kind_of(top: Worktop, item: Item) -> str | None:
     words = f"{item.name} {top.setting.title}"
     if name in ("bread", "flatbread") and "focaccia" in words:
         return "bread"
+    if name == "flatbread" and vessel == "counter" and not item.entity.doneness:
+        return "dough"
     if name == "bread" and "corn" in words:
         return "bars"
     return name
@@ -79,7 +81,13 @@ def _kind_of_bought(top: Worktop, item: Item) -> str | None:
             return title
         if item is not items[0] or "wrapper" in item.food.name:
             return None
-        return "crust" if top.setting.vessel in ("pie dish", "cake pan") else "dough" if item.food.shape == "round" else None
+        return (
+            "crust"
+            if top.setting.vessel in ("pie dish", "cake pan")
+            else "dough"
+            if item.food.shape == "round"
+            else None
+        )
     is_last_step = top.setting.is_last and len(items) > 1
     if item.food.shape == "flatbread" and (is_filled or is_topped or is_last_step):
         return title if title in _WRAPPED else "wraps" if is_filled else None

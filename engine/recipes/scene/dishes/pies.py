@@ -1,5 +1,6 @@
 """Pastry with a filling: empty crusts, open tarts, covered pies and pizzas."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -7,8 +8,9 @@ import numpy as np
 from engine.recipes.scene import masses, materials
 from engine.recipes.scene.blends import Blend
 from engine.recipes.scene.dishes.cakes import BISCUIT, is_in_tin
-from engine.recipes.scene.dishes.dish import Dish, is_bread, made_of, mixture_of
-from engine.recipes.scene.dishes.finishes import FROSTING, decorate, sprinkle, swooshes, use_of
+from engine.recipes.scene.dishes.dish import Dish, in_group, is_bread, made_of, mixture_of
+from engine.recipes.scene.dishes.doughs import spread_over
+from engine.recipes.scene.dishes.finishes import decorate, spread_on, sprinkle, strew, swooshes, use_of
 from engine.recipes.scene.dishes.shaping import bench, fit_in, floor_of, frame, seed_of, slab, stand, tin_area, uneven
 from engine.recipes.scene.dishes.slicing import (
     SMOOTH,
@@ -20,14 +22,13 @@ from engine.recipes.scene.dishes.slicing import (
     serve_round,
     wedge,
 )
-from engine.recipes.scene.pieces import Coat, batch, is_large
 from engine.recipes.scene.portion import TOAST
 from engine.recipes.scene.render.mesh import Mesh, blend, rgb
 from engine.recipes.scene.render.noise import Array, noise, ramp
 from engine.recipes.scene.solids import lathe, resampled, smoothed, tube
 from engine.recipes.scene.stage import Area
 from engine.recipes.scene.worktop import Worktop
-from engine.recipes.states.items import Entity, Item
+from engine.recipes.states.items import Entity, Item, walk
 
 _PLAIN_PIZZA = [Item(Entity(name, "", "", doneness="baked", grams=120)) for name in ("tomato sauce", "mozzarella")]
 """For a recipe that leaves the toppings to the cook."""
@@ -73,7 +74,9 @@ def _shell(top: Worktop, dish: Dish, area: Area, height: float) -> Mesh:
     return body.toasted(dish.toast * browning).made_of(PASTRY_CRUST if dish.is_cooked else materials.DOUGH)
 
 
-def spread_filling(top: Worktop, item: Item, area: Area, level: float, thickness: float = 0.0, least_cover: float = 0.0) -> Mesh:
+def spread_filling(
+    top: Worktop, item: Item, area: Area, level: float, thickness: float = 0.0, least_cover: float = 0.0
+) -> Mesh:
     """A level layer that reaches the edges, with its pieces on top."""
     mass, seed = Blend.of([item]), seed_of(top)
     if mass.dishes and not mass.pieces:
@@ -82,23 +85,24 @@ def spread_filling(top: Worktop, item: Item, area: Area, level: float, thickness
     body = masses.patch(area, filling_colour(mass))
     reach = area.reach(body.x, body.y)
     is_whipped = mass.consistency == "whipped"
-    marks = swooshes(body, seed, 0.7) * (2.2 if is_whipped else 0.05 if toast else 0.2) + 0.06 * share * noise(
+    marks = swooshes(body, seed, 0.9) * (2 if is_whipped else 0.05 if toast else 0.25) + 0.06 * share * noise(
         body.points, 1.4, seed, 2
     )
-    body = body.moved(z=level + thickness * np.sqrt(ramp(reach, 1, 0.45)) + marks * ramp(reach, 1, 0.88))
+    body = body.moved(z=level + thickness * np.sqrt(ramp(reach, 1, 0.45)))
+    marks *= ramp(reach, 1, 0.88)
     patches = (
-        ramp(marks, -0.1, 0.6) * 1.5
+        ramp(marks, -0.1, 0.55) * 1.5
         if is_whipped
         else 0.5 * ramp(reach, 0.6, 1) + 0.25 * ramp(noise(body.points, 2.5, seed, 3), 0, 2)
     )
     body = body.toasted(toast * (0.05 + patches) * min(1, 0.3 + 1.3 * mass.colour[1]))
-    top.put(body.made_of(mass.seasoned(FROSTING if is_whipped else SMOOTH.but(gloss=0.72, bump=0.04 + 0.1 * share))))
-    foods = [food.cut("chunks" if food.food.group in ("bread", "poultry", "meat") else "sliced") if is_large(food) or is_bread(food.item) else food for food in mass.pieces]
-    if foods:
-        coat, cover = Coat.clinging(mass, mass.solids) if mass.melted else None, min(2.4 * share**1.3 + least_cover * (share > 0.1), 1.9)
-        scale = min(1.0, 0.5 + area.radius / 14)
-        batches = (batch(top, food, area, cover * food.item.grams / sum(each.item.grams for each in foods), coat, scale) for food in foods)
-        top.pile(*(replace(each, sink=0.6) for each in batches))
+    body = (
+        spread_on(body, marks)
+        if is_whipped
+        else body.moved(z=marks).made_of(SMOOTH.but(gloss=0.72, bump=0.04 + 0.1 * share))
+    )
+    top.put(body.made_of(mass.seasoned(body.material)))
+    strew(top, mass, area, least_cover)
     return body
 
 
@@ -131,6 +135,18 @@ def _lid(top: Worktop, dish: Dish, area: Area, level: float, is_lattice: bool) -
     return strips
 
 
+def _set_in_egg(items: Sequence[Item]) -> Item:
+    """Most of a quiche's filling is hidden in its custard, and does not colour it."""
+    foods = [each for each in walk(items) if not each.parts]
+    if not any(in_group(food, "egg") for food in foods):
+        return mixture_of(items)
+    custard = [food for food in foods if in_group(food, "egg", "dairy")]
+    pieces = [food.item for food in Blend.of(items).pieces]
+    share = 0.25 * sum(food.grams for food in custard) / (sum(food.grams for food in pieces) + 1)
+    whole = mixture_of([*custard, *(food.but(grams=food.grams * min(share, 1)) for food in pieces)])
+    return whole.but(doneness=items[-1].entity.doneness)
+
+
 def _filled(top: Worktop, dish: Dish, area: Area, height: float) -> Whole:
     place = bench(top)
     shell = _shell(place, dish, area, height)
@@ -147,23 +163,21 @@ def _filled(top: Worktop, dish: Dish, area: Area, height: float) -> Whole:
     layers = [Layer(_pastry_colour(dish) * (0.9, 0.75, 0.5), 0.55, materials.CRUMB_COATING)]
     whipped = [item for item in thick[1:] if Blend.of([item]).consistency == "whipped"][-1:]
     poured = [item for item in thick if item not in whipped]
+    if dish.kind == "quiche" and poured:
+        poured = [_set_in_egg(poured)]
+    is_latticed = dish.called(_LATTICED)
     body, total = shell, sum(item.grams for item in poured)
     if poured:
         layers += [Layer.of(item, (height - 0.8) * item.grams / total) for item in poured]
-        is_mixed = dish.kind == "quiche" or use_of(poured[-1]) == "pieces"
-        shown = mixture_of(poured if dish.kind == "quiche" else poured[-1:])
-        if is_covered and not dish.called(_LATTICED):
-            shown = None
-        if shown:
-            first = len(place.meshes)
-            body = spread_filling(place, shown, inner, height - 0.3 - 0.4 * is_covered - 0.2 * is_mixed)
-            solid.append(place.meshes[first])
+        if is_latticed or not is_covered:
+            body = spread_filling(place, poured[-1], inner, height - 0.3 - 0.4 * is_covered)
+            solid.append(body)
     for item in whipped:
         body = spread_filling(place, item, inner.inset(0.5), height - 0.2, 0.22 * area.radius)
         solid.append(body)
         layers.append(Layer.of(item, 0.2 * area.radius))
     if is_covered:
-        lid = _lid(place, dish, inner, height + 0.1, dish.called(_LATTICED))
+        lid = _lid(place, dish, inner, height + 0.1, is_latticed)
         place.put(*lid)
         solid += lid[:1] * (len(lid) == 1)
         layers += [replace(layers[0], height=0.4)] * (len(lid) == 1)
@@ -205,7 +219,11 @@ def pie(top: Worktop, dish: Dish) -> None:
             stand(top, thing, x, y, level, room / 4.9, number)
         frame(top, 44)
     else:
-        serve_round(top, _filled(top, dish, Area(10, 10), 2.2 if dish.called("galette|tart\\b") and not dish.called("pie") else 3.2), dish.is_cut)
+        serve_round(
+            top,
+            _filled(top, dish, Area(10, 10), 2.2 if dish.called("galette|tart\\b") and not dish.called("pie") else 3.2),
+            dish.is_cut,
+        )
 
 
 def _base(top: Worktop, dish: Dish) -> None:
@@ -257,10 +275,10 @@ def pizza(top: Worktop, dish: Dish) -> None:
             masses.melted_cheese(
                 place, blend(mass.colour, rgb("f8e3a4"), 0.6), inner, 0.55, 0.62 if item.grams < 100 else 0.8
             )
-        elif use in ("glaze", "frosting") and len(place.meshes) == 1:
-            masses.mound(place, replace(mass, consistency="sauce", doneness=""), inner, 0.18, 0.015)
+        elif mass.name == "meat mixture" or (use in ("glaze", "frosting") and len(place.meshes) == 1):
+            spread_over(place, [item], inner)
         elif mass.pieces:
-            sprinkle(place, item, inner.inset(0.3), 0.6 if use == "cheese" else 0.33)
+            sprinkle(place, item, inner.inset(0.3), 0.6 if use == "cheese" else 0.42 / max(len(items) - 2, 1) ** 0.8)
         else:
             decorate(place, base, [item] * (use != "powder"), inner.inset(1), "dollop")
     thing = place.meshes

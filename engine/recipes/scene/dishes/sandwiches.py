@@ -9,11 +9,11 @@ from engine.recipes.scene import masses, materials
 from engine.recipes.scene.blends import Blend
 from engine.recipes.scene.dishes.breads import bun
 from engine.recipes.scene.dishes.dish import Dish, in_group, is_bread
-from engine.recipes.scene.dishes.finishes import small_pieces, use_of
+from engine.recipes.scene.dishes.finishes import coat_of, small_pieces, use_of
 from engine.recipes.scene.dishes.fried import minced
 from engine.recipes.scene.dishes.shaping import Thing, bench, floor_of, frame, seed_of, set_out, stand, uneven
 from engine.recipes.scene.dishes.slicing import FAR, Layer, Whole, centred, outline_of
-from engine.recipes.scene.pieces import Coat, batch, is_large, samples
+from engine.recipes.scene.pieces import batch, is_large, samples
 from engine.recipes.scene.portion import Portion
 from engine.recipes.scene.render.mesh import Mesh, blend, join, rgb
 from engine.recipes.scene.render.noise import noise, ramp
@@ -97,7 +97,7 @@ def _filling(top: Worktop, item: Item, area: Area) -> tuple[list[Mesh], Layer]:
             seed,
         ).made_of(layer.material)
     )
-    coat = Coat.clinging(mass, mass.solids) if mass.melted else None
+    coat = coat_of(mass)
     foods = [small_pieces(food) for food in mass.pieces]
     if foods:
         top.pile(
@@ -107,7 +107,7 @@ def _filling(top: Worktop, item: Item, area: Area) -> tuple[list[Mesh], Layer]:
     return [mesh.scaled(1, 1, squash) for mesh in top.meshes], layer
 
 
-def _stack(top: Worktop, items: Sequence[Item], area: Area, level: float) -> tuple[list[Mesh], list[Layer]]:
+def stack_fillings(top: Worktop, items: Sequence[Item], area: Area, level: float) -> tuple[list[Mesh], list[Layer]]:
     meshes, layers = [], []
     for number, item in enumerate(items):
         thing, layer = _filling(bench(top, number + 1), item, area)
@@ -118,10 +118,20 @@ def _stack(top: Worktop, items: Sequence[Item], area: Area, level: float) -> tup
 
 
 def _fillings(dish: Dish) -> list[Item]:
+    fillings = dish.fillings
+    if (
+        fillings
+        and fillings[0] not in dish.layers
+        and 0 < len(fillings[0].parts) <= MOST_LAYERS
+        and fillings[0].mixture
+        and dish.kind == "burger"
+    ):
+        fillings = [
+            *sorted(fillings[0].parts, key=lambda item: -item.grams),
+            *fillings[1:],
+        ]  # Listed together, but stacked.
     items = [
-        item
-        for item in (*dish.fillings, *dish.later)
-        if use_of(item) not in ("wash", "powder") or in_group(item, "egg")
+        item for item in (*fillings, *dish.later) if use_of(item) not in ("wash", "powder") or in_group(item, "egg")
     ]
     items = list({item.name: item for item in items if not in_group(item, "herb")}.values())
     kept = sorted(items, key=lambda item: -item.grams)[:MOST_LAYERS]
@@ -136,7 +146,7 @@ def _in_bun(top: Worktop, dish: Dish, longer: float) -> Thing:
     area, colour = Area(5.1 + longer, 5.1 - 0.25 * longer, 2 + 0.2 * longer), dish.bread_colour
     heel = _disc(area, 1.7, colour)
     heel = heel.toasted(0.2 + 0.4 * ramp(heel.z, 1.6, 0.6)).made_of(materials.CRUST)
-    meshes, layers = _stack(top, _fillings(dish), area, 1.6)
+    meshes, layers = stack_fillings(top, _fillings(dish), area, 1.6)
     if not _is_closed(top, dish):
         return [heel, *meshes]
     crown = bun(top, colour, 0.95, 5.15, 3.7).scaled(area.half_x / 5.1, area.half_y / 5.1, 1)
@@ -169,7 +179,7 @@ def _between_slices(top: Worktop, dish: Dish) -> Whole:
         .roughened(0.05, 3, seed)
         .made_of(materials.CRUMB.but(gloss=0.1 + 0.3 * toast))
     )
-    meshes, layers = _stack(top, _fillings(dish), area.scaled(0.97), 1.3)
+    meshes, layers = stack_fillings(top, _fillings(dish), area.scaled(0.97), 1.3)
     bread, level = Layer(dish.bread_colour, 1.35, materials.CRUMB), 1.25 + sum(layer.height for layer in layers)
     lid = [piece.moved(z=level)] * _is_closed(top, dish)
     return Whole([piece, *meshes, *lid], area, [bread, *layers, bread], outline_of(lid))

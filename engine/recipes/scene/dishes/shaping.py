@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.recipes.scene.render.mesh import Mesh, blend
+from engine.recipes.scene import materials
+from engine.recipes.scene.render.mesh import Mesh, blend, join
 from engine.recipes.scene.render.noise import Array, noise, ramp
-from engine.recipes.scene.solids import Profile, lathe, puck, resampled, smoothed
+from engine.recipes.scene.solids import ROUND, Profile, ball, lathe, puck, resampled, smoothed
 from engine.recipes.scene.stage import Area
 from engine.recipes.scene.vessels import VESSELS
 from engine.recipes.scene.worktop import Worktop
@@ -35,7 +36,9 @@ def turned_on_lathe(profile: Profile, colour: ArrayLike, rows: int = 44, sides: 
 
 
 def slab(area: Area, height: float, colour: ArrayLike, bevel: float = 0.4, dome: float = 0.0, rings: int = 56) -> Mesh:
-    return puck(area.half_y, height, colour, bevel, dome, rings, 220, area.squareness, area.half_x - area.half_y)
+    return puck(
+        area.half_y, height, colour, bevel, dome, rings, 4 * max(rings, 50), area.squareness, area.half_x - area.half_y
+    )
 
 
 def uneven(mesh: Mesh, amount: float, size: float, seed: float) -> Mesh:
@@ -92,20 +95,28 @@ def set_out(
     if len(top.vessel.cups) > 1:
         count, level = 1, max(level, top.vessel.floor + 0.4 * top.vessel.depth)
         area = top.vessel.area(level + 1)
-    elif top.setting.is_last and top.vessel.is_flat and area.squareness > 3 and count > 2:
+    elif (
+        (top.setting.is_last or (top.setting.vessel == "rack" and count < 8))
+        and top.vessel.is_flat
+        and top.vessel.longer
+        and count > 2
+    ):
         # A round cluster fills a square picture better than rows do.
-        area, count = Area(1.06 * area.radius, area.radius), 7 if count > 4 else count
+        area, count = replace(area, half_x=1.08 * area.radius, squareness=ROUND), 7 if count > 4 else count
         frame(top, 48)
     things = [make(bench(top, number)) for number in range(min(count, VARIANTS))]
     centres, room = area.places(count)
-    scale, random = min(snug * room / radius, 1.5), top.random("set out")
-    for number, (x, y) in enumerate(centres + random.normal(0, 0.04 * room, centres.shape) * (count > 1)):
-        yaw = random.uniform(-spin, spin)
-        stand(top, things[number % len(things)], x, y, level, scale * random.uniform(0.96, 1.03), yaw)
+    is_bedded, random = bool(top.meshes), top.random("set out")
+    scale = min(snug * room / radius, 1.1 if is_bedded and count > 1 else 1.5)
+    centres += random.normal(0, 0.04 * room, centres.shape) * (count > 1)
+    levels = [top.level(Area(1, 1, x=x, y=y)) - 0.5 if is_bedded else level for x, y in centres]
+    for number, ((x, y), z) in enumerate(zip(centres, levels, strict=True)):
+        thing, yaw = things[number % len(things)], random.uniform(-spin, spin)
+        stand(top, thing, x, y, max(z, top.vessel.floor), scale * random.uniform(0.96, 1.03), yaw)
     top.tops = [area.scaled(0.8)]
 
 
-def pile_up(top: Worktop, make: Callable[[Worktop], Thing], radius: float, count: int = 6, lean: float = 0.2) -> None:
+def pile_up(top: Worktop, make: Callable[[Worktop], Thing], radius: float, count: int = 6, lean: float = 0.15) -> None:
     """A ring of things that lean on each other, with more on top."""
     area, level = floor_of(top)
     area = replace(area, half_x=min(area.half_x, 1.15 * area.half_y))
@@ -118,23 +129,45 @@ def pile_up(top: Worktop, make: Callable[[Worktop], Thing], radius: float, count
         turn = 2 * np.pi * number / count + 0.3
         thing = [mesh.turned(random.uniform(0, 6)).turned(roll=lean) for mesh in things[number % VARIANTS]]
         x, y = np.cos(turn) * (1.04 * area.half_x - room), np.sin(turn) * (1.04 * area.half_y - room)
-        stand(top, thing, area.x + x, area.y + y, level + lean * room + 0.1, scale, turn)
+        stand(top, thing, area.x + x, area.y + y, level + 0.8 * lean * room, scale, turn)
     upper = [(0.0, 0.0)] if count < 7 else [(0.0, 1.1), (-1.0, -0.55), (1.0, -0.55)]
     if count >= 7:
         stand(top, things[0], area.x, area.y, level, scale)
     for number, (x, y) in enumerate(upper):
         thing = [mesh.turned(number + 1.0).turned(roll=0.5 * lean) for mesh in things[number]]
-        rest = level + (height + 1.7 * lean * room if lean else 0.68 * height)
+        rest = level + (0.85 * height + 1.3 * lean * room if lean else 0.68 * height)
         stand(top, thing, area.x + x * room, area.y + y * room, rest, scale)
     top.tops = [area.scaled(0.72)]
-    frame(top, 44)
+    frame(top, 48)
 
 
-def serve(top: Worktop, make: Callable[[Worktop], Thing], count: int, radius: float, lean: float = 0.2) -> None:
+def _stack_in_jar(top: Worktop, thing: Thing, radius: float) -> None:
+    scale, random = 0.85 * top.area.radius / radius, top.random("jar")
+    for z in np.arange(top.vessel.floor, top.vessel.rim - 1.5, 1.05 * scale * float(thing[0].z.max())):
+        x, y = random.normal(0, 0.2, 2)
+        stand(top, thing, x, y, z, scale, random.uniform(0, 6))
+
+
+def leave_crumbs(top: Worktop, colour: Array) -> None:
+    """A few lie about anything baked that has been served."""
+    if top.vessel.is_flat and top.setting.vessel != "rack" and top.setting.is_last:
+        crumb, random = ball(1.0, colour, 4).made_of(materials.CRUMB), top.random("crumbs")
+        clusters = top.area.spots((9,), random, 0.15)
+        spots = clusters.repeat(6, 0) + random.normal(0, 0.8, (54, 2))
+        sizes = 0.06 + 0.17 * random.random(54) ** 3
+        crumbs = [
+            crumb.roughened(0.3, 1, x).scaled(size).moved(x, y, top.ground(x, y) + 0.6 * size)
+            for (x, y), size in zip(spots, sizes, strict=True)
+        ]
+        top.meshes.append(join(crumbs))
+
+
+def serve(top: Worktop, make: Callable[[Worktop], Thing], count: int, radius: float, lean: float = 0.15) -> None:
     """In a pile on a plate, and otherwise side by side."""
-    if top.meshes and not top.vessel.heated:  # On a bed of other food.
-        top.area = top.area.scaled(0.8)
-        set_out(top, make, min(count, 7), radius)
+    if top.vessel.is_tall:
+        _stack_in_jar(top, make(bench(top)), radius)
+    elif top.meshes:  # In a sauce, or on a bed of other food.
+        set_out(top, make, count if top.vessel.heated else min(count, 7), radius, snug=0.9)
     elif top.setting.vessel in ("plate", "platter", "serving bowl", "bowl", "small bowl") and count > 4:
         pile_up(top, make, radius, 6 if lean else 8, lean)
     else:

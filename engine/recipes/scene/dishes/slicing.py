@@ -9,8 +9,8 @@ import numpy as np
 from engine.recipes.scene import materials
 from engine.recipes.scene.blends import Blend
 from engine.recipes.scene.dishes.dish import is_bread, made_of
-from engine.recipes.scene.dishes.shaping import Thing, fit_in, floor_of, frame, mottled, stand
 from engine.recipes.scene.dishes.finishes import small_pieces
+from engine.recipes.scene.dishes.shaping import Thing, fit_in, floor_of, frame, mottled, stand
 from engine.recipes.scene.pieces import samples
 from engine.recipes.scene.portion import Portion
 from engine.recipes.scene.render.mesh import Material, Mesh, blend, grid, join
@@ -22,7 +22,7 @@ from engine.recipes.states.items import Item
 CELL = 0.1
 """Of the mesh of a cut face."""
 FAR = 40.0
-FRESH_CUT = np.array([0.72, 0.82, 0.92])
+FRESH_CUT = np.array([0.74, 0.85, 0.85])
 """Exponents that lighten and warm a cut face, which stands in shade where real crumb would glow."""
 SPONGE = materials.CRUMB.but(scale=0.26, pores=0.5)
 SMOOTH = materials.CREAM.but(bump=0.07, scale=0.45)
@@ -62,8 +62,14 @@ class Layer:
             width = min(span, 0.75 * self.height, 1.7)
             count = min(1 + int(4 * len(spots) * CELL**2 * (food.item.grams / total) / width**2), 60)
             placed = [
-                pieces[at % 3].moved(*-pieces[at % 3].points.mean(0)).scaled(width / span).turned(*random.uniform(0, 6, 3))
-                .scaled(0.4, 1, 1).turned(np.arctan2(outwards[1], outwards[0])).moved(*spot).painted(self.colour, 0.3)
+                pieces[at % 3]
+                .moved(*-pieces[at % 3].points.mean(0))
+                .scaled(width / span)
+                .turned(*random.uniform(0, 6, 3))
+                .scaled(0.4, 1, 1)
+                .turned(np.arctan2(outwards[1], outwards[0]))
+                .moved(*spot)
+                .painted(self.colour, 0.3)
                 for at, spot in enumerate(random.choice(spots, count))
             ]
             made.append(join(placed))
@@ -115,10 +121,10 @@ class Whole:
 
     def _face(self, start: Array, end: Array, outwards: Array) -> list[Mesh]:
         path = np.linspace(start, end, 2 + int(np.linalg.norm(end - start) / CELL))
-        path = path[self.area.reach(*path.T) <= 1]
+        path = path[self.area.reach(*path.T) <= 1.003]
         if len(path) < 2:
             return []
-        tops = self.outline.height(*(path * 0.995).T)
+        tops = self.outline.height(*(path * 0.985).T)
         shares = np.cumsum([0, *(layer.height for layer in self.layers)])
         height, flat = shares[-1], np.column_stack([path, 0 * tops])
         waves = [
@@ -129,7 +135,9 @@ class Whole:
         bands = []
         for layer, low, high in zip(self.layers, bounds, bounds[1:], strict=False):
             z = np.linspace(low, high, 3 + int(layer.height / CELL))
-            band = grid(np.concatenate([np.broadcast_to(path, (*z.shape, 2)), z[..., None]], -1), layer.colour ** FRESH_CUT)
+            band = grid(
+                np.concatenate([np.broadcast_to(path, (*z.shape, 2)), z[..., None]], -1), layer.colour**FRESH_CUT
+            )
             band = layer.studded(band).made_of(layer.material)
             under_top = (tops - z).ravel()
             from_side = (1 - self.area.reach(band.x, band.y)) * self.area.radius
@@ -220,10 +228,10 @@ def serve_squares(top: Worktop, whole: Whole) -> None:
         return [mesh.moved(-x, -y) for mesh in whole.piece(corners)]
 
     if top.setting.vessel in ("plate", "platter", "serving bowl"):
-        scale, middle = 0.33 * area.radius / half, square(0, 0)
+        scale = 0.33 * area.radius / half
         places = [(-0.4, 0.42, 0, 0.3), (0.47, 0.25, 0, -0.35), (-0.1, -0.45, 0, 0.55), (0.0, 0.12, 1, 0.95)]
         for number, (x, y, storey, yaw) in enumerate(places[: 4 if height < 4.2 else 3]):
-            thing = middle if number > 1 else square(*cells[number + 1])
+            thing = square(half * (number % 2 - 0.5), half * (number // 2 - 0.5))
             spread = 1.12 * area.radius
             stand(top, thing, area.x + x * spread, area.y + y * spread, level + storey * height * scale, scale, yaw)
         frame(top, 33, 0.9)
@@ -250,4 +258,7 @@ def leave_in_tin(top: Worktop, whole: Whole, is_cut: bool, lift: float = 0.0) ->
         for column, row in cells:
             corners = rectangle(xs[column] + 0.16, ys[row] + 0.16, xs[column + 1] - 0.16, ys[row + 1] - 0.16)
             fit_in(top, whole.piece(corners), lift)
+        # One of the missing squares lies on the others.
+        taken = centred(whole.piece(rectangle(xs[1], ys[1], xs[2], ys[2])))
+        stand(top, taken, -0.1 * area.half_x, 0.3 * area.half_y, top.level(area.scaled(0.3)), yaw=0.6)
     top.tops = [area.scaled(0.8)]

@@ -1,4 +1,4 @@
-"""Fillings in a wrapper or on a stick: tacos, wraps, rolls, quesadillas, dumplings, turnovers and skewers."""
+"""Fillings in a wrapper: tacos, wraps, rolls and quesadillas."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,15 +8,15 @@ import numpy as np
 from engine.recipes.scene import masses, materials, toppings
 from engine.recipes.scene.blends import Blend
 from engine.recipes.scene.dishes.dish import Dish, in_group, is_bread, made_of
-from engine.recipes.scene.dishes.finishes import small_pieces, use_of
+from engine.recipes.scene.dishes.finishes import coat_of, small_pieces, use_of
 from engine.recipes.scene.dishes.fried import flatbread
-from engine.recipes.scene.dishes.sandwiches import _stack
-from engine.recipes.scene.dishes.shaping import Thing, bench, floor_of, frame, in_row, seed_of, set_out, stand, swollen
-from engine.recipes.scene.dishes.slicing import Layer, Whole, filling_colour, outline_of, wedge
-from engine.recipes.scene.pieces import Coat, batch, samples
+from engine.recipes.scene.dishes.sandwiches import stack_fillings
+from engine.recipes.scene.dishes.shaping import Thing, bench, floor_of, frame, in_row, seed_of, set_out, stand
+from engine.recipes.scene.dishes.slicing import FAR, Layer, Whole, filling_colour, outline_of, rectangle, wedge
+from engine.recipes.scene.pieces import batch
 from engine.recipes.scene.render.mesh import rgb
 from engine.recipes.scene.render.noise import noise, ramp
-from engine.recipes.scene.solids import ball, lathe, puck, resampled, rod, smoothed
+from engine.recipes.scene.solids import lathe, puck, resampled, smoothed
 from engine.recipes.scene.stage import Area
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
@@ -25,7 +25,11 @@ CORN = rgb("f3d68c")
 
 
 def _seen(items: Sequence[Item]) -> list[Item]:
-    return [item for item in items if (use_of(item) not in ("wash", "powder") or in_group(item, "egg")) and not is_bread(item)]
+    return [
+        item
+        for item in items
+        if (use_of(item) not in ("wash", "powder") or in_group(item, "egg")) and not is_bread(item)
+    ]
 
 
 def _mass_of(item: Item) -> Blend:
@@ -47,7 +51,7 @@ def _heap(top: Worktop, items: Sequence[Item], area: Area, height: float, scale:
                 height,
             )
         foods = [small_pieces(food) for food in mass.pieces if not is_bread(food.item)]
-        coat = Coat.clinging(mass, mass.solids) if mass.melted else None
+        coat = coat_of(mass)
         if foods and (item is main or mass.solids > 0.3 * mass.mass):
             cover = 1.7 if item is main else 0.08 if in_group(item, "herb") else 0.32
             where = area if item is main else replace(area, half_y=0.85 * area.half_y)
@@ -96,13 +100,22 @@ def _cross_section(top: Worktop, fillings: Sequence[Item], radius: float) -> Non
     """The heaviest filling all over, and each of the others in a patch of its own."""
     for number, item in enumerate(sorted(fillings, key=lambda item: -item.grams)[:5]):
         mass, turn = _mass_of(item), 2.4 * number
-        area = Area(0.48 * radius, 0.48 * radius, x=0.5 * radius * np.cos(turn), y=0.5 * radius * np.sin(turn)) if number else Area(1.1 * radius, 1.1 * radius)
+        area = (
+            Area(0.48 * radius, 0.48 * radius, x=0.5 * radius * np.cos(turn), y=0.5 * radius * np.sin(turn))
+            if number
+            else Area(1.1 * radius, 1.1 * radius)
+        )
         foods = [small_pieces(food) for food in mass.pieces if food.item.grams > 0.08 * item.grams]
         if mass.mass > mass.solids:
             masses.mound(top, replace(mass, consistency="rough", doneness=""), area.scaled(0.8), 0.4, 0.12)
         if foods:
-            coat = Coat.clinging(mass, mass.solids) if mass.melted else None
-            top.pile(*(batch(top, food, area, 1.4 * mass.solids / (mass.mass + mass.solids) / len(foods), coat, 0.75) for food in foods))
+            coat = coat_of(mass)
+            top.pile(
+                *(
+                    batch(top, food, area, 1.4 * mass.solids / (mass.mass + mass.solids) / len(foods), coat, 0.75)
+                    for food in foods
+                )
+            )
 
 
 def _rolled_up(top: Worktop, dish: Dish, length: float, radius: float, is_open: bool, toast: float) -> Thing:
@@ -135,13 +148,18 @@ def _rolled_up(top: Worktop, dish: Dish, length: float, radius: float, is_open: 
                 materials.CRUMB_COATING if is_sushi else materials.SAUCE
             )
         )
-        _cross_section(top, [item for item in fillings if not (is_sushi and "rice" in item.name)], radius * (0.55 if is_sushi else 1))
+        _cross_section(
+            top,
+            [item for item in fillings if not (is_sushi and "rice" in item.name)],
+            radius * (0.55 if is_sushi else 1),
+        )
         for mesh in top.meshes:
             within = np.minimum(1, 0.98 * radius / (mesh.radius + 1e-6))
             thing.append(mesh.scaled(within, within, 0.55).moved(z=length - 0.35))
     if is_open and dish.kind == "wraps":  # Cut on the slant, so that the filling faces up.
         thing = [mesh.moved(z=0.55 * mesh.x * ramp(mesh.z, 0.3 * length, 0.95 * length)) for mesh in thing]
-    return [mesh.moved(z=-length / 2).turned(pitch=np.pi / 2).scaled(1, 1, 0.9).moved(z=0.88 * radius) for mesh in thing
+    return [
+        mesh.moved(z=-length / 2).turned(pitch=np.pi / 2).scaled(1, 1, 0.9).moved(z=0.88 * radius) for mesh in thing
     ]
 
 
@@ -152,7 +170,7 @@ def wraps(top: Worktop, dish: Dish) -> None:
         place.put(flatbread(place, dish.bread_colour, 0.6, 10, 0.2))
         _heap(place, _seen([*dish.fillings, *dish.later]), Area(7, 3.8), 1.0, 1.0)
         stand(top, place.meshes, area.x, area.y, level, area.radius / 10.2, 0.3)
-    elif top.vessel.is_flat and (top.is_served or dish.is_cut):
+    elif top.setting.vessel != "baking dish" and (top.is_served or dish.is_cut or dish.form == "halved"):
         dish, scale = replace(dish, layers=(*dish.layers, *dish.later)), area.radius / 10
         for number, (x, y) in enumerate([(-3.1, -1.4), (2.8, 1.9)]):
             half = _rolled_up(bench(top, number), dish, 12.5, 3.2, True, 0.5 * dish.toast)
@@ -205,15 +223,20 @@ def rolls(top: Worktop, dish: Dish) -> None:
         if any(item.entity.position == "inside" for item in dish.layers)
         else []
     )
-    toppings.put_on(top, [*outside, *dish.later])
+    for item in (*outside, *dish.later):
+        if use_of(item) == "glaze" and (dish.called("enchilada|cannelloni|manicotti") or item.grams > 200):
+            masses.mound(top, replace(Blend.of([item]), doneness=""), top.tops[0].scaled(1.15), 0.2, 0.04)
+            top.tops = [replace(top.tops[0], half_y=0.85 * top.tops[0].half_y)]
+        else:
+            toppings.put_on(top, [item])
     frame(top, 42)
 
 
 def quesadilla(top: Worktop, dish: Dish) -> None:
     (floor, level), area = floor_of(top), Area(9, 9)
-    meshes, layers = _stack(top, _seen(dish.fillings)[:3], area.scaled(0.93), 0.25)
+    meshes, layers = stack_fillings(top, _seen(dish.fillings)[:3], area.scaled(0.93), 0.25)
     height, skin = 0.3 + sum(layer.height for layer in layers), Layer(dish.bread_colour, 0.25)
-    lid = flatbread(top, dish.bread_colour, dish.toast, 9, 0.25).toasted(0.25 * dish.toast)
+    lid = flatbread(top, dish.bread_colour, max(dish.toast, 0.35), 9, 0.25).toasted(0.25 * dish.toast)
     thing = [lid, *meshes, lid.moved(z=height + 0.3)]
     whole = Whole(thing, area, [skin, *layers, skin], outline_of(thing[-1:]))
     if top.is_served or dish.is_cut:
@@ -223,78 +246,9 @@ def quesadilla(top: Worktop, dish: Dish) -> None:
             for turn in turns
             for mesh in whole.piece(wedge(turn, 1.1))
         ]
+    else:
+        thing = [mesh.moved(y=2.5).turned(0.3) for mesh in whole.piece(rectangle(-FAR, -FAR, FAR, 1.5))]
     stand(top, [mesh.scaled(1, 1, min(1, 1.6 / height)) for mesh in thing], floor.x, floor.y, level, floor.radius / 10)
     top.tops = [floor.scaled(0.5)]
     toppings.put_on(top, dish.later)
     frame(top, 40)
-
-
-def _parcel(top: Worktop, dish: Dish, toast: float) -> Thing:
-    seed, colour = seed_of(top), dish.bread_colour
-    if dish.kind == "dumplings" and not dish.fillings:
-        body = ball((2.6, 2.6, 2.1), dish.colour, 26).roughened(0.12, 2.5, seed, 3).moved(z=0.5)
-    elif dish.called("momo|bao|xiao|manti|mantu|khinkali|wonton|soup dumpling"):
-        body = lathe(resampled(smoothed([(0, 3.3), (0.6, 3.8), (0.7, 2.9), (3.3, 2), (3.3, 0)], 3), 40), colour, 130)
-        body = swollen(body, 0.3 * (np.abs(np.sin(6 * body.angle + 0.9 * body.z)) - 0.6) * ramp(body.z, 1, 2.4))
-    else:
-        is_square, is_triangle = dish.called("ravioli"), dish.called("samosa|turnover|spanak")
-        body = masses.patch(Area(3.2, 3.2, 12) if is_square else Area(4, 4), colour, 0.1)
-        if is_square:
-            inside = 3.2 - np.maximum(np.abs(body.x), np.abs(body.y))
-            height = 1.4 * np.sqrt(ramp(body.radius, 2.4, 0.4))
-        else:
-            inside, fold = 4 - body.radius, 0.45 * np.tanh(np.maximum(body.y, 0))
-            height = 1.9 * np.sqrt(ramp(inside, 0.7, 3)) * np.sqrt(ramp(body.y, 3, 0))
-            corner = 1.15 / (np.abs(np.cos(body.angle)) + np.abs(np.sin(body.angle))) if is_triangle else 1
-            body = body.at(
-                np.column_stack(
-                    [body.x * corner, (np.minimum(body.y, 0) + fold) * corner + 1.6 - 0.035 * body.x**2, body.z]
-                )
-            )
-        crimps = 0.09 * np.cos(26 * np.arctan2(body.grain[:, 1], body.grain[:, 0])) * ramp(inside, 0.9, 0.6)
-        body = body.moved(z=height + (0.35 + crimps) * np.sqrt(ramp(inside, 0, 0.2))).roughened(0.05, 2, seed).grained()
-    browning = 0.25 + 0.45 * ramp(body.z + 0.3 * noise(body.points, 2, seed, 2), 0.4, 2.2)
-    return [body.toasted(toast * browning).made_of(materials.CRUST.but(gloss=0.5) if toast else materials.PASTA)]
-
-
-def parcels(top: Worktop, dish: Dish) -> None:
-    """Dumplings and turnovers."""
-    toast = 0.0 if dish.base.entity.doneness in ("cooked", "simmering") else dish.toast
-    count = dish.count(6 if dish.kind == "turnovers" else 12 if top.vessel.longer else 7)
-    set_out(top, lambda place: _parcel(place, dish, toast), count, 3.5, 0.6, 1.02)
-    toppings.put_on(top, dish.later)
-    frame(top, 46)
-
-
-def skewers(top: Worktop, dish: Dish) -> None:
-    mass = Blend.of([item for item in (*dish.base.parts, *dish.layers) if not is_bread(item)] or [dish.base])
-    foods = sorted(
-        (food for food in mass.pieces if food.food.group not in ("herb", "spice", "other") and food.item.grams > 30),
-        key=lambda food: -food.item.grams,
-    )[:4]
-    foods = foods or list(mass.pieces[:1])
-    order = [food for other in foods[1:] for food in (foods[0], other)] or foods
-    coat = Coat.clinging(mass, mass.solids) if mass.melted else None
-    cut = [
-        samples(food if food.size < 5 or food.food.shape == "shrimp" else food.cut("chunks"), coat, 5) for food in order
-    ]
-    things = []
-    for number in range(5 if top.vessel.longer else 4):
-        random = top.random("skewer", number)
-        thing = [rod(25, [0.17], rgb("d8b67c"), blunt=30).moved(z=1.3).made_of(materials.WOOD)]
-        for at in range(7 * bool(cut)):
-            piece = cut[at % len(cut)][(at + number) % 5]
-            piece = piece.moved(*-piece.points.mean(0))
-            piece = piece.scaled(*(np.array((2.7, 3.3, 2.6)) / np.ptp(piece.points, axis=0)).clip(0, 3))
-            piece = piece.turned(random.normal(0, 0.15), 0, random.normal(0, 0.3)).moved(2.45 * at - 6.5, 0, 1.3)
-            thing.append(
-                piece.toasted(0.7 * dish.toast * ramp(piece.z + 0.4 * noise(piece.points, 1.2, number), 2.1, 3))
-            )
-        things.append(thing)
-    area, level = floor_of(top)
-    scale = min(area.half_x / 11.5, 1.1)
-    for number, thing in enumerate(things):
-        along = (number - (len(things) - 1) / 2) * 3.7 * scale
-        stand(top, thing, area.x - 0.3 * along, area.y + along, level + 0.2, scale, 0.3)
-    top.tops = [area.scaled(0.65)]
-    toppings.put_on(top, dish.later)
