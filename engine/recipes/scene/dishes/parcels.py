@@ -78,7 +78,7 @@ def skewers(top: Worktop, dish: Dish) -> None:
             )
         things.append(thing)
     area, level = floor_of(top)
-    scale = min(area.half_x / 11.5, 1.1)
+    scale = min(area.half_x / 11.5, 1.1) * (1 if top.vessel.is_flat else 0.85)
     for number, thing in enumerate(things):
         along = (number - (len(things) - 1) / 2) * 3.7 * scale
         stand(top, thing, area.x - 0.3 * along, area.y + along, level + 0.2, scale, 0.3)
