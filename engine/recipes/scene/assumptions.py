@@ -14,6 +14,7 @@ DRY_HEAT = {"air fryer": "golden", "baking sheet": "baked", "grill": "charred", 
 _READY_COOKED = ("cooked", "rotisserie", "leftover", "roasted", "grilled", "pulled", "shredded", "bacon bits", "crispy")
 _EATEN_RAW = ("poke", "sushi", "tartare", "ceviche", "carpaccio", "sashimi", "marinade", "cured", "gravlax")
 _COOKED_WHOLE = ("baked potato", "jacket potato", "baked sweet potato", "hasselback potato", "baked apple")
+_FORMS_IN_BAKING = {"pumpkin": "pureed", "banana": "mashed", "carrot": "grated", "zucchini": "grated", "apple": "diced"}
 _GENERAL_NAMES = ("pasta", "noodle", "chicken", "corn", "pork", "beef", "lamb", "turkey")
 
 
@@ -37,15 +38,12 @@ def with_assumptions(items: Sequence[Item], context: Context) -> tuple[Item, ...
         item = Item(item.entity, tuple(assumed(part, is_within or bool(made)) for part in parts))
         if item.mixture or not item.food:
             return item
-        entity = item.entity
-        is_whole = not entity.form and any(
-            words in context.title and item.food.name in words for words in _COOKED_WHOLE
-        )
+
         return item.but(
             name=_name(item, item.food, context.title),
-            grams=entity.grams or _grams(item, item.food, foods, context.vessel),
+            grams=item.entity.grams or _grams(item, item.food, foods, context.vessel),
             doneness=_doneness(item, item.food, context),
-            form="whole" if is_whole else entity.form,
+            form=item.entity.form or _form(item, item.food, foods, context.title),
         )
 
     return tuple(map(assumed, items))
@@ -59,6 +57,16 @@ def _name(item: Item, food: Food, title: str) -> str:
         return "whole chicken"
     kinds = (found.food for found in find_foods(title) if found.food.group == food.group)
     return next((kind.name for kind in kinds if food.group == "pasta" or food.name in kind.name), item.name)
+
+
+def _form(item: Item, food: Food, others: Sequence[Item], title: str) -> str:
+    if any(words in title and food.name in words for words in _COOKED_WHOLE):
+        return "whole"
+    groups = {other.food.group for other in others if other.food and other.grams > 40}
+    is_baking = "egg" in groups or {"sugar", "flour"} <= groups or {"sugar", "fat"} <= groups
+    if is_baking and groups & {"sugar", "syrup"} and item.entity.position == "mixed":
+        return _FORMS_IN_BAKING.get(food.name, "")
+    return ""
 
 
 def _grams(item: Item, food: Food, others: Sequence[Item], vessel: str) -> float | None:

@@ -163,7 +163,7 @@ def _consistency(name: str, form: str, items: Sequence[Item], murk: float) -> st
         return "powder"
     if flour > 0.25 * total:
         return "batter" if wet > 0.8 * flour else "rough" if wet > 0.15 * flour else "crumbs"
-    if _grams(items, "sauce", "vegetable", "fruit", "legume") > 0.4 * total and murk > 5:
+    if _grams(items, "sauce", "vegetable", "fruit", "legume") > 0.4 * total and murk > 5 and not _grams(items, "egg"):
         return "sauce"
     if wet < 0.35 * total:
         return "soft"

@@ -117,6 +117,11 @@ def _spindle(vessel: Vessel, look: Look) -> list[Mesh]:
     return [puck(1.3, 0.85 * vessel.depth, rgb("d8d8d6"), 0.5).moved(z=vessel.floor).made_of(materials.PLASTIC)]
 
 
+def _funnel(vessel: Vessel, look: Look) -> list[Mesh]:
+    top = vessel.rim + 0.8
+    return _as_outside(lathe(smoothed([(1.3, 0.5), (1.3, top), (1.8, top), (2.6, 0.5)])), vessel, look)
+
+
 def _pestle(vessel: Vessel, look: Look) -> list[Mesh]:
     pestle = rod(14, [2, 1.6, 1.1, 1.2], detail=24, sides=20).moved(6).turned(0.6, -0.85).moved(1.8, 1.2, 3.2)
     return _as_outside(pestle, vessel, look)
@@ -236,6 +241,7 @@ _FITTINGS: dict[str, Callable[[Vessel, Look], list[Mesh]]] = {
     "housing": _housing,
     "motor": _motor,
     "spindle": _spindle,
+    "funnel": _funnel,
     "pestle": _pestle,
     "threads": _threads,
     "holes": _holes,

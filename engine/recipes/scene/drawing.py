@@ -13,17 +13,17 @@ from engine.recipes.scene.render.picture import render
 from engine.recipes.scene.setting import SIZE, Setting
 from engine.recipes.scene.solids import outline
 from engine.recipes.scene.stage import Stage
-from engine.recipes.scene.vessels import VESSELS
+from engine.recipes.scene.vessels import vessel_of
 from engine.recipes.scene.worktop import Worktop
 
 CLOSE_UP_FILL = 0.9
 REPEAT_ZOOM = 0.12
 """A step that changes nothing visible is seen from this much closer, so that its picture is not a copy."""
-_WITHOUT_LINEN = ("counter", "bag")
+_ON_THE_BARE_TABLE = ("counter", "bag")
 
 
 def draw(setting: Setting, look: Look, seed: int, size: int = SIZE) -> Image.Image:
-    vessel = VESSELS[setting.vessel]
+    vessel = vessel_of(setting)
     food: list[Mesh] = []
     for number, (x, y) in enumerate(vessel.cups):
         top = Worktop(setting, vessel, look, seed + number)
@@ -35,7 +35,11 @@ def draw(setting: Setting, look: Look, seed: int, size: int = SIZE) -> Image.Ima
         mesh.turned(vessel.yaw) for mesh in (*bodies, *cookware.fittings(vessel, look), *food, *props.utensil(top))
     ]
     around = Stage(seed)
-    if setting.vessel not in _WITHOUT_LINEN:
+    if setting.vessel in _ON_THE_BARE_TABLE:
+        around.put(
+            table.linen(look, 0.5 * camera.width, np.full(2, 16.0)).moved(-0.3 * camera.width, -0.2 * camera.width)
+        )
+    else:
         reach = np.abs(vessel.cups).max(0) + vessel.area(vessel.rim if vessel.is_flat else vessel.floor + 1).radius
         around.put(
             table.linen(look, camera.width / 2, np.add(reach, (vessel.longer + 1, 1 + vessel.longer * vessel.yaw)))

@@ -17,7 +17,7 @@ from engine.recipes.scene.solids import lathe
 from engine.recipes.scene.spoonfuls import POOLS, crumbs, filler, meat_colour, meat_mixture, spoonful  # noqa: F401
 from engine.recipes.scene.stage import Area
 from engine.recipes.scene.wholes import as_carved, put_wholes
-from engine.recipes.scene.worktop import Worktop
+from engine.recipes.scene.worktop import ONE_LAYER_VESSELS, Worktop
 
 OPEN_VESSELS = ("rack", "grill", "colander", "air fryer", "steamer", "cutting board")
 """They hold no liquid."""
@@ -56,6 +56,10 @@ def wetness(top: Worktop, mass: Blend) -> float:
     share = mass.mass / (mass.mass + mass.solids + 1e-6)
     if top.setting.vessel in OPEN_VESSELS and mass.consistency in RUNNY:
         return 0
+    if (top.vessel.heated or top.setting.vessel.startswith("baking")) and 0.7 * mass.mass < mass.grams_of(
+        "oil", "fat"
+    ) < 220:
+        return 0  # So little fat only coats what fries in it.
     has_grain = any(food.food.group == "grain" for food in mass.pieces)
     is_boiling = top.setting.vessel in ("pot", "saucepan") and mass.murk < WATER_MURK and mass.mass > 100
     is_soup = mass.name in _THIN or (top.mentions("soup", "chowder") and mass.mass > 300)
@@ -133,7 +137,9 @@ def _pieces_in_sauce(top: Worktop, mass: Blend, wet: float) -> None:
         scatter(
             top, small, area, 2.9 - 3.4 * wet, coat, 0.3 + 0.45 * wet, least=(2.6 if is_starchy else 1.5) - 2.5 * wet
         )
-    elif small and (level > vessel.floor or (is_heap and not vessel.heated)):
+    elif small and (
+        level > vessel.floor or (is_heap and not vessel.heated and top.setting.vessel not in ONE_LAYER_VESSELS)
+    ):
         _bed(
             top, replace(mass, pieces=tuple(small)), area, level, 0 if has_large else 0.5 if vessel.heated else 3, coat
         )
@@ -142,7 +148,7 @@ def _pieces_in_sauce(top: Worktop, mass: Blend, wet: float) -> None:
         if vessel.heated and mass.grams_of("oil", "fat") and top.setting.vessel not in (*OPEN_VESSELS, "baking sheet"):
             oil = replace(mass, colour=blend(HOT_OIL, mass.colour, 0.2), consistency="liquid", murk=0.5)
             masses.mound(top, oil, top.area.scaled(0.85), 0.1)
-        scatter(top, small, area, 1.3, coat, 0.3, least=0.75 * (bulk > 50 and not has_large))
+        scatter(top, small, area, 1.0 if vessel.is_flat else 1.3, coat, 0.3, least=0.75 * (bulk > 50 and not has_large))
     top.tops = [area.scaled(0.9)]
     put_wholes(top, mass, area, coat, sink=0.15 * bool(is_pool or bulk > 100))
 

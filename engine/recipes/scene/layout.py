@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.recipes.scene import heaps, toppings
+from engine.recipes.scene import heaps, masses, toppings
 from engine.recipes.scene.blends import Blend, is_runny
 from engine.recipes.scene.dishes import drawer_of
 from engine.recipes.scene.filling import OPEN_VESSELS, fill
@@ -35,6 +35,10 @@ def arrange(top: Worktop) -> None:
         heaps.heap(top, sides.pop(0), _part_of(whole, 0.4, 0.38, 0.6))
         top.area = replace(whole.scaled(0.78), x=-0.19 * whole.half_x, y=-0.19 * whole.half_y)
         top.tops, places = [top.area], [(0.74, -0.4, 0.3), (-0.42, 0.76, 0.3)]
+    flour = [item for item in items if item.food and item.food.group == "flour" and not item.mixture]
+    if top.setting.vessel == "counter" and flour and any(item.is_solid for item in items):  # It is there for rolling.
+        masses.dusting(top, Portion.of(flour[0]).flesh, whole, 0.25)
+        items = [item for item in items if item not in flour]
     if items:
         _main(top, items)
     for side, place in zip(sides, places, strict=False):

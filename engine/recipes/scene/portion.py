@@ -13,7 +13,7 @@ from engine.recipes.states.lexicon import Food
 
 TOAST = {"baked": 0.55, "golden": 0.6, "browned": 0.85, "charred": 1.1}
 """Browning by doneness, on the scale of ``Mesh.toast``."""
-_NOT_A_CUT = ("drained", "soaked", "spread", "shaped", "risen", "kneaded", "melted")
+_NOT_A_CUT = ("drained", "soaked", "spread", "shaped", "risen", "kneaded", "melted", "rolled")
 
 
 _ASSORTMENTS = {

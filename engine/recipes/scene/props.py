@@ -48,7 +48,7 @@ def utensil(top: Worktop) -> list[Mesh]:
         item.grams for item in setting.items
     )
     is_whisked = is_smooth and any(word in setting.text for word in _WHISKING)
-    yaw = -0.55 if "handle" in vessel.fittings else 0.75 if vessel.finish == "glaze" else 2.3
+    yaw = -0.55 if "handle" in vessel.fittings else 2.3 if "loops" in vessel.fittings else 0.75
     out = 0.5 * vessel.radius
     rest = float(top.height(out * np.cos(yaw), out * np.sin(yaw), 2)) - (0.1 if is_whisked else 0.9)
     rest = max(rest, float(top.ground(out, 0)) + 1.0)
@@ -62,7 +62,7 @@ def utensil(top: Worktop) -> list[Mesh]:
 def add_ingredients(stage: Stage, top: Worktop, camera: Camera) -> None:
     """Up to two, in the corners. ``stage`` has the linen, for them to lie on."""
     setting, vessel = top.setting, top.vessel
-    if len(vessel.cups) > 1 or vessel.finish == "none" or vessel.longer > 3 or top.close_up:
+    if len(vessel.cups) > 1 or vessel.finish == "none" or top.close_up or setting.vessel == "baking sheet":
         return
     foods = {food.name: food for name in setting.added if (food := _as_prop(name))}
     is_savoury = not any(food.group in ("sugar", "sweet") for food in foods.values())
@@ -71,6 +71,8 @@ def add_ingredients(stage: Stage, top: Worktop, camera: Camera) -> None:
         key=lambda food: (food.shape not in _SHOWN_WHOLE, not is_savoury and food.group == "spice", -food.tint),
     )
     corners = _CORNERS[:1] + (_CORNERS[2:] if {"fork", "spoon"} & set(vessel.fittings) else _CORNERS[1:2])
+    if vessel.longer > 3:  # An oblong dish leaves room only above and below.
+        corners = ((0.2, 0.1), (0.8, 0.93))
     for food, corner in zip(chosen, corners, strict=False):
         x, y = _clear_of_vessel(top, camera.on_table(*corner)[:2])
         if food.shape in _SHOWN_WHOLE and food.size > 1.2:

@@ -26,6 +26,8 @@ class Setting:
     fresh: frozenset[str] = frozenset()
     """The names of what this step added to food that was there already."""
     is_last: bool = False
+    is_second: bool = False
+    """The recipe has another vessel of this kind, which it used first."""
     repeats: int = 0
     """How many pictures in a row, before this one, have shown just the same."""
     added: tuple[str, ...] = ()
@@ -53,7 +55,8 @@ def setting_of(state: StepState, earlier: Sequence[StepState], title: str, is_la
     used = {entity.name for entity in earlier[-1].entities} if earlier else set()
     foods = [item for item in walk(items) if item.food and not item.mixture]
     added = [item.name for item in foods if (_is_garnish(item) if is_last else item.name not in used)]
-    return Setting(vessel, items, title.lower(), state.text.lower(), fresh, is_last, repeats, tuple(added))
+    is_second = (state.vessel or "").startswith(("second", "fourth"))
+    return Setting(vessel, items, title.lower(), state.text.lower(), fresh, is_last, is_second, repeats, tuple(added))
 
 
 def _is_garnish(item: Item) -> bool:

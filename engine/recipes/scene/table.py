@@ -35,7 +35,7 @@ def table(look: Look, camera: Camera) -> Mesh:
         return top.painted(blend(rgb("3c3f43"), rgb("5a5e63"), ramp(cloud, -2.5, 2.5))).made_of(slate)
     seam = np.abs(noise(top.turned(0.7).points, (34, 15, 15), 4, 5) - 0.3)
     vein = (0.5 * ramp(seam, 0.07, 0) + 0.3 * ramp(seam, 0.45, 0)) * ramp(noise(top.points, 22, 6), -1.6, 1.0)
-    stone = top.painted(blend(rgb("d5d4d1"), rgb("e6e5e3"), ramp(cloud, -2.4, 1.2))).painted(rgb("959496"), 0.8 * vein)
+    stone = top.painted(blend(rgb("c9c9c8"), rgb("dcdcdc"), ramp(cloud, -2.4, 1.2))).painted(rgb("8b8c90"), 0.8 * vein)
     return stone.made_of(Material(gloss=0.3, bump=0, scale=0.7, mottle=0.01, glow=0.1))
 
 

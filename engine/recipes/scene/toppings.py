@@ -19,7 +19,7 @@ from engine.recipes.scene.wholes import as_carved, eggs, is_cracked_egg
 from engine.recipes.scene.worktop import SERVING_VESSELS, Worktop
 from engine.recipes.states.items import Item
 
-MELTED_CHEESE = rgb("f6d98a")
+MELTED_CHEESE, CARAMEL = rgb("f6d98a"), rgb("e2a448")
 _FIRM_CHEESES = ("feta", "halloumi", "paneer", "goat", "cotija", "queso fresco")
 _SEEN_ONLY_IN_BULK = ("salt", "water", "cooking spray", "vinegar", "lemon juice", "lime juice", "extract", "stock")
 _LIKE_HERBS = ("spring onion", "chilli", "green chilli")
@@ -77,6 +77,8 @@ def _topping(top: Worktop, item: Item, area: Area, total_area: float, shares: in
         edge = Area(2, 2, x=area.x + 0.7 * area.half_x, y=area.y + 0.3 * area.half_y)
         if area is top.tops[0] or shares == 1:
             top.pile(copies(top, item.name, samples(food.cut("wedges"), count=1), 1, edge))
+    elif food.food.group == "sugar" and (food.toast or top.mentions("brulee", "brûlée")):
+        masses.melted_cheese(top, CARAMEL, area.scaled(1.1), 0.8)
     elif mass.pieces:
         for each in mass.pieces:
             _sprinkle(top, each, area, total_area, shares)
@@ -120,7 +122,9 @@ def _pour(top: Worktop, mass: Blend, area: Area, depth: float) -> None:
     if is_fat and (mass.doneness or not top.is_served):
         return  # It is brushed on, or has soaked in.
     is_plated = top.is_served and not top.vessel.heated and area.radius > 5
-    is_layer = depth > 0.35 and (not is_plated or top.mentions("cake", "pie", "bars", "brownie"))
+    is_layer = (depth > 0.35 or mass.form == "spread") and (
+        not is_plated or top.mentions("cake", "pie", "bars", "brownie")
+    )
     is_squirted = mass.grams_of("sauce") > 0.5 * mass.mass and mass.colour.min() < 0.2
     if is_runny and mass.pieces and mass.mass < 130 and mass.solids < 2 * mass.mass:
         masses.drizzle(top, mass, area.scaled(0.9))
@@ -132,7 +136,13 @@ def _pour(top: Worktop, mass: Blend, area: Area, depth: float) -> None:
     elif is_runny and mass.murk < 1.5 and depth > 0.35:
         return  # A thin liquid runs off.
     elif is_layer:
-        masses.mound(top, mass, area.scaled(1.03), 0.25 if is_runny else 0.9, 0.015 if area.radius > 5 else 0.05)
+        masses.mound(
+            top,
+            mass,
+            area.scaled(1.03),
+            0.25 if is_runny else min(0.15 + depth, 0.9),
+            0.015 if area.radius > 5 else 0.05,
+        )
     elif is_runny and depth > 0.7:
         masses.mound(top, mass, area.scaled(0.68), 0.3, 0.1)
     elif is_runny or is_squirted:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.recipes.scene.render.noise import Array
+from engine.recipes.scene.setting import Setting
 from engine.recipes.scene.solids import OBLONG, ROUND, Profile, resampled, smoothed
 from engine.recipes.scene.stage import Area
 
@@ -27,6 +28,7 @@ class Vessel:
     cups: tuple[tuple[float, float], ...] = ((0.0, 0.0),)
     """Where it stands, or each of them for a set."""
     heated: bool = False
+    """It has its own heat under it. What goes in the oven does not."""
 
     @cached_property
     def profile(self) -> Array:
@@ -138,3 +140,12 @@ VESSELS = {
     "glass": replace(_GLASS, cups=((5.6, 9.0), (-2.2, 0.0)), fill=0.84),
     "mug": Vessel(_straight(4.4, 7.6, 0.5), "glaze", ("ear",), 0.4, elevation=46, fill=0.76),
 }
+
+
+def vessel_of(setting: Setting) -> Vessel:
+    vessel = VESSELS[setting.vessel]
+    if setting.vessel == "cake pan" and "bundt" in f"{setting.title} {setting.text}":
+        return replace(vessel, fittings=("funnel",))
+    if setting.is_second and setting.vessel in ("bowl", "saucepan", "pot"):  # So that the two can be told apart.
+        return replace(vessel, finish="enamel" if vessel.finish == "steel" else "steel")
+    return vessel

@@ -8,6 +8,7 @@ from engine.recipes.scene.setting import Setting
 from engine.recipes.scene.stage import Area, Stage
 from engine.recipes.scene.vessels import Vessel
 
+ONE_LAYER_VESSELS = ("baking sheet", "grill", "griddle", "waffle iron", "rack")
 SERVING_VESSELS = ("plate", "platter", "serving bowl", "glass", "mug")
 
 
@@ -47,7 +48,7 @@ class Worktop(Stage):
 
     def heap_area(self, grams: float) -> Area:
         """The part of a flat vessel that so much food covers."""
-        if self.vessel.heated or self.setting.vessel == "rack":
+        if self.setting.vessel in ONE_LAYER_VESSELS:
             return self.area
         if self.setting.vessel in SERVING_VESSELS:
             grams = max(grams, sum(item.grams for item in self.setting.items))  # It may be the bed for the rest.

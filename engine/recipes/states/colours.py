@@ -42,6 +42,8 @@ def cooked_share(item: Item) -> float:
 def blends_in(item: Item, whole: Item | None = None) -> bool:
     """Whether a single food loses its pieces when it is stirred into ``whole``."""
     food, made = item.food or UNKNOWN, whole.mixture.name if whole and whole.mixture else ""
+    if item.food is None and whole and whole.mixture and whole.mixture.kind in ("smooth", "shaped"):
+        return not item.entity.form
     if food.group == "egg" and item.entity.form in ("peeled", "halved", "sliced", "chopped", "diced", "wedges"):
         return False
     if food.dissolves or food.shape in ("liquid", "paste") or item.entity.form in _SMOOTH_FORMS:
@@ -108,7 +110,8 @@ def _pigment(item: Item, blends: bool, is_dry: bool, is_baking: bool) -> tuple[f
     food, cooked = item.food or UNKNOWN, cooked_share(item)
     weight = item.grams * max(food.tint, 0.1)
     if not blends:
-        bleeds = not is_baking and food.group not in ("sweet", "nut", "seed", "herb")
+        bleeds = not is_baking and food.group not in ("sweet", "nut", "seed", "herb", "leafy")
+        bleeds &= linear(food.cooked)[0] > linear(food.cooked)[1]  # Greens keep their colour to themselves.
         return weight * (BLEEDING * cooked * bleeds + 1e-4), colour_of(item)
     if is_dry:
         return weight * (0.4 if food.group == "spice" else 1), _flesh(item, 0)

@@ -11,11 +11,24 @@ from engine.recipes.scene.solids import ball, box, hewn, lathe, puck, rod, sheet
 # Half the side of a piece. They are a little over life size, so that they read at the size of a web page.
 _HALF_SIDES = {"minced": 0.19, "diced": 0.52, "chopped": 0.58, "chunks": 1.25}
 _KEEPS_ITS_SKIN = ("pepper", "chilli", "stalk", "pod", "spear", "berry", "mushroom", "nut")
-_SKIN_ON = ("tomato", "zucchini", "cucumber", "eggplant", "radish", "olive", "red onion", "pickle", "baby potato")
+_SKIN_ON = (
+    "tomato",
+    "zucchini",
+    "cucumber",
+    "eggplant",
+    "radish",
+    "olive",
+    "red onion",
+    "pickle",
+    "baby potato",
+    "red potato",
+)
 
 
 def has_skin(food: Portion) -> bool:
-    return food.food.shape in _KEEPS_ITS_SKIN or food.named(*_SKIN_ON)
+    return (
+        food.food.shape in _KEEPS_ITS_SKIN or food.named(*_SKIN_ON) or (food.food.name == "apple" and not food.cooked)
+    )
 
 
 def lump(food: Portion, random: Random) -> Mesh:
@@ -179,8 +192,9 @@ def cut_face(piece: Mesh, food: Portion, radius: float, rim: float = 0.93) -> Me
 
 
 def round_slice(food: Portion, random: Random) -> Mesh:
-    share = {"long": 0.095, "tapered": 0.08, "curved": 0.085, "sausage": 0.11, "pear": 0.16}.get(food.food.shape, 0.42)
-    radius = float(np.clip(share * food.size, 0.6, 3.3))
+    is_long = food.food.shape in ("long", "tapered", "curved", "sausage", "pear", "cob")
+    radius = np.sqrt(food.food.grams / (2.3 * food.size)) if is_long else 0.42 * food.size
+    radius = float(np.clip(radius, 0.6, 3.3))
     is_patterned = food.food.shape == "citrus" or food.named("tomato")
     disc = puck(
         radius, min(0.5, 0.3 * radius), bevel=0.08, rings=16 if is_patterned else 7, sides=72 if is_patterned else 22

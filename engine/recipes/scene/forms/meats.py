@@ -17,12 +17,17 @@ def _marbled(cut: Mesh, food: Portion, seed: float, strength: float) -> Mesh:
 
 def breast(food: Portion, random: Random) -> Mesh:
     length, seed = min(food.size, 15), random.random() * 99
-    shares = [0.27, 0.31, 0.22, 0.08] if food.food.shape == "breast" else [0.3, 0.38, 0.35, 0.27]
+    is_thigh = food.food.shape == "thigh"
+    shares = [0.3, 0.35, 0.27, 0.17] if is_thigh else [0.27, 0.31, 0.22, 0.08]
     flatness = 0.24 if food.form == "flattened" else 0.45
-    cut = rod(length, [share * length for share in shares], food.flesh, 0.16, 64, 56, flatness, 2.8, 2.3)
-    cut = cut.roughened(0.014 * length, 0.33 * length, seed)
+    cut = rod(
+        length, [share * length for share in shares], food.flesh, 0.16, 64, 56, flatness, 4 if is_thigh else 2.8, 2.3
+    )
+    cut = cut.roughened((0.022 if is_thigh else 0.014) * length, 0.36 * length, seed)
     crease = ramp(np.abs(cut.y - 0.12 * cut.x - 0.9 + 0.35 * noise(cut.points, 5, seed)), 0.45, 0)
-    return _marbled(cut.moved(z=-0.2 * crease), food, seed, 0.25).turned(0.7).grained(3).turned(-0.7)
+    fat = ramp(noise(cut.points, 3.5, seed + 1, 2) + 3 * np.abs(cut.y) / length, 1.6, 2.3) * (1 - food.cooked)
+    cut = cut.painted(FAT, 0.75 * fat).shaded(1 - 0.15 * crease)
+    return _marbled(cut.moved(z=-0.3 * crease), food, seed, 0.4).turned(0.7).grained(2.2).turned(-0.7)
 
 
 def steak(food: Portion, random: Random) -> Mesh:
@@ -85,8 +90,18 @@ def ribs(food: Portion, random: Random) -> Mesh:
 
 def roast(food: Portion, random: Random) -> Mesh:
     is_slim, seed = food.named("tenderloin", "fillet"), random.random() * 99
-    joint = rod(17, [2.8, 3.1, 2.2] if is_slim else [4.8, 5.6, 4.6], food.flesh, 0.05, 80, 72, 0.72, 5, 2.5)
-    tied = 1 - 0.05 * ramp(np.cos(1.9 * joint.x), 0.75, 1)
+    joint = rod(
+        17,
+        [2.8, 3.1, 2.2] if is_slim else [4.8, 5.6, 4.6],
+        food.flesh,
+        0.05,
+        80,
+        72,
+        0.45 if food.named("brisket", "flank", "chuck") else 0.66,
+        5,
+        2.7,
+    )
+    tied = 1 - 0.03 * ramp(np.cos(1.9 * joint.x), 0.75, 1)
     return _marbled(joint.scaled(1, tied, tied), food, seed, 0.6).roughened(0.2, 3.2, seed).grained(3)
 
 

@@ -121,7 +121,9 @@ def cob(food: Portion, random: Random) -> Mesh:
 def block(food: Portion, random: Random) -> Mesh:
     """Butter and the like come as a few pats, and ice or marshmallows as cubes."""
     half = np.array([1.7, 1.4, 0.75]) if food.size > 5 else np.full(3, 0.42 * food.size)
-    return box(half, food.skin, 0.16 + 0.3 * food.cooked, 3).roughened(0.04, 2, random.random() * 99)
+    return box(half, food.skin, 0.16 + 0.3 * food.cooked * food.food.dissolves, 3).roughened(
+        0.04, 2, random.random() * 99
+    )
 
 
 def star(food: Portion, random: Random) -> Mesh:
