@@ -86,6 +86,7 @@ def resnet(tmp_path_factory):
     return str(folder)
 
 
+@pytest.mark.slow
 def test_a_tiny_decoder_learns_to_follow_its_condition(trained):
     painter = load_painter(str(trained))
     for seed in range(2):
@@ -95,6 +96,7 @@ def test_a_tiny_decoder_learns_to_follow_its_condition(trained):
     assert metrics["validation_loss"] < metrics["validation_loss_before"]
 
 
+@pytest.mark.slow
 def test_it_goes_on_from_a_checkpoint_at_another_size(options, trained, resnet, tmp_path):
     larger = replace(options, start=trained, size=32, epochs=1, batch_size=64, perceptual_model=resnet)
     train_decoder(larger, Run(tmp_path))
@@ -103,6 +105,7 @@ def test_it_goes_on_from_a_checkpoint_at_another_size(options, trained, resnet, 
     assert "Trained at 16 px" in card and "Trained at 32 px" in card
 
 
+@pytest.mark.slow
 def test_refitting_the_prior_leaves_the_network_as_it_is(options, trained, tmp_path):
     train_decoder(replace(options, start=trained, prior_only=True), Run(tmp_path))
     assert (tmp_path / WEIGHTS).read_bytes() == (trained / WEIGHTS).read_bytes()

@@ -54,8 +54,8 @@ class ColourDecoder:
 @pytest.fixture(scope="module", autouse=True)
 def colour_models():
     with pytest.MonkeyPatch.context() as patch:
-        users = ("training.tokens", "recipes.painters.tokens", "recipes.matching")
-        for module in (*users, "evaluation.pictures", "evaluation.matching"):
+        users = ("training.tokens.train", "recipes.painters.tokens", "recipes.matching")
+        for module in (*users, "evaluation.pictures.step_photos", "evaluation.pictures.matching"):
             patch.setattr(f"engine.{module}.load_encoder", lambda _: ColourEncoder())
         patch.setattr("engine.evaluation.pictures.step_photos.FeatureNetwork", lambda _: ColourEncoder())
         patch.setattr("engine.recipes.painters.tokens.BuiltinPainter", ColourDecoder)
@@ -118,6 +118,8 @@ def test_top_p_draws_only_from_the_likeliest_half():
 
 
 @pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
+@pytest.mark.models
+@pytest.mark.slow
 def test_each_variant_writes_the_planted_picture(checkpoint, variant):
     painter = load_painter(str(checkpoint))
     for food, colour in FOODS.items():
@@ -126,6 +128,8 @@ def test_each_variant_writes_the_planted_picture(checkpoint, variant):
         assert colour_of(painter.draw(shown.codes, 0)) == colour
 
 
+@pytest.mark.models
+@pytest.mark.slow
 def test_earlier_pictures_are_read_only_step_by_step(checkpoint):
     model, recipe = TokenModel.load(checkpoint), Recipe(None, "", [], ["Fry it.", "Stir."])
     for variant in VARIANTS.values():
@@ -137,6 +141,8 @@ def test_earlier_pictures_are_read_only_step_by_step(checkpoint):
     assert len(sequence) == MAX_TOKENS and text.startswith("Recipe: Stew") and text.endswith("Picture:")
 
 
+@pytest.mark.models
+@pytest.mark.slow
 def test_the_painter_follows_a_corrected_caption(checkpoint):
     scene = Scene(Recipe(None, "", [], ["Stir."]), 0)
     drawn = [colour_of(load_painter(str(checkpoint)).paint(f"Hot {food}.", None, 0, scene)) for food in FOODS]
@@ -145,6 +151,8 @@ def test_the_painter_follows_a_corrected_caption(checkpoint):
     assert len({blind.paint(f"Hot {food}.", None, 0, scene).tobytes() for food in FOODS}) == 1
 
 
+@pytest.mark.models
+@pytest.mark.slow
 def test_photos_are_placed_at_their_steps(checkpoint, root, capsys):
     placer, recipe = PhotoPlacer(checkpoint), Recipe(None, "", [], [f"Fry the {food}." for food in FOODS])
     photos = placer.embed(Image.new("RGB", (8, 8), colour) for colour in FOODS.values())
@@ -154,6 +162,8 @@ def test_photos_are_placed_at_their_steps(checkpoint, root, capsys):
     assert json.loads(capsys.readouterr().out)["top_5"] == 100
 
 
+@pytest.mark.models
+@pytest.mark.slow
 def test_the_table_puts_golden_tokens_above_the_average_picture(checkpoint, root, capsys):
     evaluate.main(f"pictures --data {root}/data --checkpoint {checkpoint} --out {root}/drawn --json".split())
     printed = capsys.readouterr()
@@ -173,6 +183,8 @@ def test_the_table_puts_golden_tokens_above_the_average_picture(checkpoint, root
     assert "biased" in printed.err and len(list((root / "drawn" / "two-stage").iterdir())) == 6
 
 
+@pytest.mark.models
+@pytest.mark.slow
 def test_the_paper_preset_tunes_every_weight_with_its_own_prompts(root):
     folder = trained(root, "paper", "--preset paper --epochs 1 --variants single-step+caption")
     model, recipe = TokenModel.load(folder), Recipe("Eggs", "Quick.", ["2 eggs"], ["Beat.", "Fry."])
@@ -185,6 +197,7 @@ def test_the_paper_preset_tunes_every_weight_with_its_own_prompts(root):
         load_painter(str(folder)).paint("Eggs.", None, 0, Scene(recipe, 0))
 
 
+@pytest.mark.slow
 def test_an_unclip_pipeline_draws_from_the_embedding(tmp_path):
     torch.manual_seed(0)
     tiny_unclip(WIDTH).save_pretrained(tmp_path)
@@ -195,6 +208,8 @@ def test_an_unclip_pipeline_draws_from_the_embedding(tmp_path):
         decoder.decode(torch.ones(3), 0)
 
 
+@pytest.mark.models
+@pytest.mark.slow
 def test_a_diffusion_pipeline_is_fine_tuned_and_paints_with_its_adapter(root):
     torch.manual_seed(0)
     tiny_sd_turbo().save_pretrained(root / "sd")
