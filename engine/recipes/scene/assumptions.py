@@ -22,6 +22,8 @@ _GENERAL_NAMES = ("pasta", "noodle", "chicken", "corn", "pork", "beef", "lamb", 
 class Context:
     vessel: str
     title: str
+    text: str
+    """Of this step and the one before it."""
     is_finished: bool
     mixtures: Mapping[str, Item]
     """Those made so far, by name. "More glaze" is more of that glaze."""
@@ -41,7 +43,7 @@ def with_assumptions(items: Sequence[Item], context: Context) -> tuple[Item, ...
 
         return item.but(
             name=_name(item, item.food, context.title),
-            grams=item.entity.grams or _grams(item, item.food, foods, context.vessel),
+            grams=item.entity.grams or _grams(item, item.food, foods, context),
             doneness=_doneness(item, item.food, context),
             form=item.entity.form or _form(item, item.food, foods, context.title),
         )
@@ -69,11 +71,25 @@ def _form(item: Item, food: Food, others: Sequence[Item], title: str) -> str:
     return ""
 
 
-def _grams(item: Item, food: Food, others: Sequence[Item], vessel: str) -> float | None:
+def _grams(item: Item, food: Food, others: Sequence[Item], context: Context) -> float | None:
     if item.entity.position not in ("", "mixed"):
         return None
+    if (
+        food.group == "oil"
+        and any(words in context.text for words in ("deep-fr", "deep fr", "inches of oil", "inch of oil"))
+        and context.vessel in (*POTS, "skillet", "wok")
+    ):
+        return 700
     if food.name == "water":
-        is_bath = vessel in POTS and item.name.split()[-1] == "water" and not any(map(_needs_no_bath, others))
+        is_soaking = any(
+            words in context.text for words in ("soak", "cover with", "cold water", "ice water", "ice bath")
+        )
+        is_soaking &= all(other.is_solid or other.grams < 30 for other in others)
+        is_bath = (
+            (context.vessel in POTS or is_soaking)
+            and item.name.split()[-1] == "water"
+            and not any(map(_needs_no_bath, others))
+        )
         return 1500 if is_bath or len(others) == 1 else 60
     if food.group in ("liquid", "sauce", "flour", "pasta", "grain", "legume") and food.grams > 100:
         return food.grams * (1 if len(others) < 4 else 0.5)

@@ -25,7 +25,8 @@ _CONSISTENCIES = {
 CONSISTENCY = {name: consistency for consistency, names in _CONSISTENCIES.items() for name in names.split("|")}
 _BY_FORM = {"whipped": "whipped", "creamed": "soft", "mashed": "soft", "kneaded": "dough", "risen": "dough"}
 OPAQUE = 9.0
-WATER = (0.78, 0.85, 0.88)
+WATER, OIL = (0.78, 0.85, 0.88), (0.85, 0.46, 0.04)
+"""Seen against a dark pan, the lexicon's pale colours for these would look muddy."""
 
 
 @dataclass(frozen=True)
@@ -69,9 +70,13 @@ class Blend:
         is_set = sum(item.grams for item in eggs) > 0.6 * sum(item.grams for item in melted) > 0
         name = "scrambled eggs" if is_set and not whole and name in ("", "egg mixture") else name
         colour = natural(np.array(mixed_colour(items, whole)))
+        if melted and murk < 0.12:
+            colour = blend(colour, WATER, 0.8)
+        elif _grams(melted, "oil") > 0.8 * sum(item.grams for item in melted) > 0:
+            colour = blend(colour, OIL, 0.75)
         return cls(
             name,
-            blend(colour, WATER, 0.8) if melted and murk < 0.12 else colour,
+            colour,
             _consistency(name, form, melted, murk),
             murk,
             melted,

@@ -43,7 +43,11 @@ class Coat:
         strength = sum(item.grams * item.food.tint for item in mass.melted if item.food) / (grams + mass.mass + 1)
         is_powder, is_opaque = mass.consistency == "powder", mass.murk > 6
         is_creamy = is_opaque and mass.colour[1] > 0.4 and not is_powder
-        cover = min((0.95 if is_creamy else 0.6) * strength**0.55, 0.56 if is_opaque else 0.36)
+        cover = min(
+            (0.95 if is_creamy else 0.6) * strength**0.55,
+            0.56 if is_opaque else 0.36,
+            0.2 + 2 * mass.mass / (grams + 1),
+        )
         return cls(mass.colour, cover, "powder" if is_powder else "wet", mass)
 
     def scaled(self, factor: float) -> Self:

@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from engine.recipes.scene import masses, materials
-from engine.recipes.scene.blends import Blend
+from engine.recipes.scene.blends import OIL, Blend
 from engine.recipes.scene.coats import Coat
 from engine.recipes.scene.masses import RUNNY
 from engine.recipes.scene.noodles import is_long_pasta
-from engine.recipes.scene.pieces import batch, count_of, coverage, is_large, scatter
+from engine.recipes.scene.pieces import batch, count_of, coverage, is_large, scatter, stated_pieces
 from engine.recipes.scene.portion import Portion
-from engine.recipes.scene.render.mesh import blend, join, rgb
+from engine.recipes.scene.render.mesh import blend, join
 from engine.recipes.scene.solids import lathe
 from engine.recipes.scene.spoonfuls import POOLS, crumbs, filler, meat_colour, meat_mixture, spoonful  # noqa: F401
 from engine.recipes.scene.stage import Area
@@ -24,7 +24,6 @@ OPEN_VESSELS = ("rack", "grill", "colander", "air fryer", "steamer", "cutting bo
 FLOATS, BINDS = 0.62, 0.42
 """The shares of the weight above which a liquid hides most of the pieces, and above which a thick mass does."""
 WATER_MURK = 0.3
-HOT_OIL = rgb("d9a83c")
 _THIN = ("soup", "broth", "drink", "smoothie")
 _STARCHES = ("grain", "pasta")
 
@@ -121,6 +120,8 @@ def _pieces_in_sauce(top: Worktop, mass: Blend, wet: float) -> None:
     is_starchy = starch > 0.3 * sum(food.item.grams for food in small)
     is_pool &= not (is_starchy and vessel.is_flat and mass.name != "risotto")  # On a plate, sauce clings to pasta.
     bulk = sum(food.item.grams * _swelling(food) for food in small) + mass.mass * is_pool
+    room = sum((stated_pieces(food) or np.inf) * food.size**2 for food in small)
+    bulk = min(bulk, 110) if room < 700 and not is_pool else bulk  # A few counted pieces cannot hide a bed.
     level = vessel.floor
     if vessel.is_flat:
         area = top.area if has_large else top.heap_area(bulk)
@@ -146,7 +147,7 @@ def _pieces_in_sauce(top: Worktop, mass: Blend, wet: float) -> None:
         scatter(top, small, area, 3.2, coat, 0.3, least=2.6)
     else:
         if vessel.heated and mass.grams_of("oil", "fat") and top.setting.vessel not in (*OPEN_VESSELS, "baking sheet"):
-            oil = replace(mass, colour=blend(HOT_OIL, mass.colour, 0.2), consistency="liquid", murk=0.5)
+            oil = replace(mass, colour=blend(OIL, mass.colour, 0.2), consistency="liquid", murk=0.5)
             masses.mound(top, oil, top.area.scaled(0.85), 0.1)
         scatter(top, small, area, 1.0 if vessel.is_flat else 1.3, coat, 0.3, least=0.75 * (bulk > 50 and not has_large))
     top.tops = [area.scaled(0.9)]

@@ -67,7 +67,15 @@ def _main(top: Worktop, items: Sequence[Item]) -> None:
 
 def _without_dish(top: Worktop, items: Sequence[Item]) -> None:
     on_top = [item for at, item in enumerate(items) if item.entity.position == "top" and (at or item.grams < 60)]
-    rest = [item for item in items if item not in on_top]
+    # In a pan that is cooking, a sauce does not stay on top.
+    on_top = [
+        item
+        for item in on_top
+        if not (top.vessel.heated and item.grams > 150 and Blend.of([item]).consistency in RUNNY)
+    ]
+    rest = [
+        item.but(position="mixed") if item.entity.position == "top" else item for item in items if item not in on_top
+    ]
     apart = _not_stirred_in(top, rest)
     together = [item for item in rest if item not in apart]
     together += [item.but(position="mixed") for item in on_top if _spills(top, item, together)]

@@ -76,7 +76,7 @@ def relief(mesh: Mesh, consistency: str, area: Area, seed: float) -> Array:
 
 def surface(stage: Stage, mass: Blend, area: Area, consistency: str | None = None) -> Mesh:
     """The top of a mass about z = 0, with its colour, marks and bubbles. It looks stirred anew when it changes."""
-    seed = stage.random(mass.name, len(mass.melted)).random() * 99
+    seed = stage.random(mass.name, [(item.name, item.entity.form) for item in mass.melted]).random() * 99
     mesh = patch(area, mass.colour).made_of(material_of(mass))
     mesh = mesh.moved(z=relief(mesh, consistency or mass.consistency, area, seed))
     if mass.consistency in RUNNY:

@@ -32,6 +32,7 @@ _BULK = {
     "seed": 0.2,
 }
 """How much a gram of each group shows, against a gram of vegetables. Set by eye."""
+_PIECES_OF_A_WHOLE = {"": 1, "peeled": 1, "halved": 2, "wedges": 6}
 _ONE_UNLESS_COUNTED = ("bird", "roast", "ribs", "sheet", "loaf", "head")
 _ALWAYS_PILED = ("strand", "ribbon", "sprig", "pod", "floret", "shred", "shrimp", "block", "stick", "chip", "ring")
 _PILED_UNLESS_STUFFED = ("shell", "mushroom", "chilli", "tube", "pillow")
@@ -71,6 +72,8 @@ def is_large(food: Portion) -> bool:
     if food.is_leafy or shape in _ALWAYS_PILED or food.form not in ("", "halved", "flattened", "peeled", "carved"):
         return False
     is_stuffed = any(part.entity.position == "inside" for part in food.item.parts)
+    if shape in ("scallop", "meatball"):
+        return True
     return (is_stuffed and food.size > 2.5) or (food.size >= 5.5 and shape not in _PILED_UNLESS_STUFFED)
 
 
@@ -84,6 +87,12 @@ def count_of(food: Portion) -> int:
     if food.form == "carved":
         wholes = min(wholes, 1 if shape in ("roast", "long") else 2)
     return int(np.clip(round(wholes), 1, MOST_COUNTED * (2 if shape in ("spear", "wing") else 1)))
+
+
+def stated_pieces(food: Portion) -> int | None:
+    """How many pieces the recipe's count comes to, for a small food that is whole or nearly so."""
+    per_whole, count = _PIECES_OF_A_WHOLE.get(food.form), food.item.entity.count
+    return max(round(per_whole * count), 1) if per_whole and count and food.size > 2 else None
 
 
 def copies(
@@ -134,9 +143,7 @@ def batch(
     scale = min(scale * (0.86 if 2 < span < 8 else 1), 1.5 * area.radius / span)
     meshes = [mesh.scaled(scale) for mesh in meshes]
     count = round(cover * area.size / footprint(meshes[0]))
-    per_whole = {"": 1, "peeled": 1, "halved": 2, "wedges": 6}.get(food.form)
-    if per_whole and food.item.entity.count and food.size > 2:
-        count = min(count + 1, round(per_whole * food.item.entity.count))
+    count = min(count + 1, limit) if (limit := stated_pieces(food)) else count
     made = copies(stage, f"{food.item.name} {area.x:.1f} {area.y:.1f}", meshes, count, area, 0.45, crowding)
     return replace(
         made, limp=LIMP.get(form_of(food), 0.3 if food.is_leafy or food.form in ("shredded", "grated") else 0.0)
@@ -169,7 +176,7 @@ def scatter(
             pasta = swirls(stage, food, area, cover, max(sink - 0.35, 0))
             stage.put(coat.on_food(pasta, food) if coat else pasta)
             continue
-        made = batch(stage, food, area, cover, coat, scale)
+        made = batch(stage, food, area.scaled(0.88 if food.form == "minced" else 1), cover, coat, scale)
         # A food that there is little of falls late, so that it is not buried.
         is_backdrop = food.food.group in ("grain", "pasta", "leafy") and cover > 0.35 * covers.sum()
         window = 1.0 if food.form == "minced" else min(0.3 + cover / covers.sum(), 1)

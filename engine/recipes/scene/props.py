@@ -17,6 +17,7 @@ from engine.recipes.states.lexicon import Food, find_food
 
 PROP_RADIUS = 2.7
 _STIRRED_IN = ("bowl", "small bowl", "skillet", "saucepan", "pot", "wok")
+_KNIFE_WORK = ("halved", "wedges", "sliced", "diced", "chopped", "minced", "chunks", "strips", "shredded", "peeled")
 _WHISKING, _STIRRING = ("whisk", "whip", "beat"), ("stir", "mix", "fold", "toss", "saut", "combine", "cream ")
 # How many are shown, of the foods that are shown whole.
 _SHOWN_WHOLE = {"egg": 2, "citrus": 1, "clove": 4, "chilli": 2, "sprig": 2, "leaf": 4, "mushroom": 2, "berry": 7}
@@ -29,7 +30,7 @@ _CORNERS = ((0.11, 0.12), (0.9, 0.92), (0.89, 0.11))
 def utensil(top: Worktop) -> list[Mesh]:
     """The tool that the step uses, resting in the food."""
     setting, vessel = top.setting, top.vessel
-    if setting.vessel == "cutting board" and any(item.entity.form and not item.mixture for item in setting.items):
+    if setting.vessel == "cutting board" and any(item.entity.form in _KNIFE_WORK for item in setting.items):
         return [part.turned(-0.06).moved(-6, -8.8, vessel.floor) for part in table.knife()]
     if setting.vessel == "glass" and any(
         item.mixture and item.mixture.name in ("drink", "smoothie") for item in setting.items
@@ -64,7 +65,9 @@ def add_ingredients(stage: Stage, top: Worktop, camera: Camera) -> None:
     setting, vessel = top.setting, top.vessel
     if len(vessel.cups) > 1 or vessel.finish == "none" or top.close_up or setting.vessel == "baking sheet":
         return
-    foods = {food.name: food for name in setting.added if (food := _as_prop(name))}
+    total = sum(item.grams for item in setting.items)
+    main = [item.name for item in walk(setting.items) if item.grams > 0.6 * total and not item.is_solid]
+    foods = {food.name: food for name in setting.added if name not in main and (food := _as_prop(name))}
     is_savoury = not any(food.group in ("sugar", "sweet") for food in foods.values())
     chosen = sorted(
         foods.values(),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from engine.recipes.scene.assumptions import Context, with_assumptions
-from engine.recipes.states.items import Item, items_in, walk
+from engine.recipes.states.items import Item, walk
 from engine.recipes.states.ledger import StepState
 from engine.recipes.states.lexicon import find_vessel
 
@@ -40,23 +40,31 @@ def vessel_named(place: str | None) -> str:
 
 
 def setting_of(state: StepState, earlier: Sequence[StepState], title: str, is_last: bool) -> Setting:
-    items = state.in_view()
-    before = items_in(earlier[-1].entities, state.vessel) if earlier else ()
-    known = {item.name for item in walk(before)}
-    fresh = frozenset(item.name for item in walk(items) if known and item.name not in known)
-    vessel = vessel_named(state.vessel)
-    pictured = [each for each in reversed(earlier) if each.vessel == state.vessel]
-    repeats = len(list(takewhile(lambda each: _drawn(each.in_view()) == _drawn(items), pictured)))
-    heated = (entity for each in (state, *earlier[::-1]) for entity in each.entities if entity.doneness == "cooked")
-    cooked_in = {entity.name: entity.location for entity in heated}  # The earliest place wins.
-    places = {name: vessel_named(place) for name, place in cooked_in.items()}
-    made = (item for each in (*earlier, state) for item in walk(each.in_view()) if item.mixture and not item.is_solid)
-    items = with_assumptions(items, Context(vessel, title.lower(), is_last, {item.name: item for item in made}, places))
-    used = {entity.name for entity in earlier[-1].entities} if earlier else set()
-    foods = [item for item in walk(items) if item.food and not item.mixture]
-    added = [item.name for item in foods if (_is_garnish(item) if is_last else item.name not in used)]
-    is_second = (state.vessel or "").startswith(("second", "fourth"))
-    return Setting(vessel, items, title.lower(), state.text.lower(), fresh, is_last, is_second, repeats, tuple(added))
+    vessel, title, tracked = vessel_named(state.vessel), title.lower(), state.in_view()
+    items = with_assumptions(tracked, _context([*earlier, state], vessel, title, is_last))
+    before = earlier[-1].entities if earlier else ()
+    used, there = {entity.name for entity in before}, {e.name for e in before if e.location == state.vessel}
+    foods = [item for item in walk(tracked) if item.food and not item.mixture]
+    pictured = (each.in_view() for each in reversed(earlier) if each.vessel == state.vessel)
+    return Setting(
+        vessel,
+        items,
+        title,
+        state.text.lower(),
+        fresh=frozenset(item.name for item in walk(tracked) if there and item.name not in there),
+        is_last=is_last,
+        is_second=(state.vessel or "").startswith(("second", "fourth")),
+        repeats=len(list(takewhile(lambda view: _drawn(view) == _drawn(tracked), pictured))),
+        added=tuple(item.name for item in foods if (_is_garnish(item) if is_last else item.name not in used)),
+    )
+
+
+def _context(states: Sequence[StepState], vessel: str, title: str, is_last: bool) -> Context:
+    made = {item.name: item for each in states for item in walk(each.in_view()) if item.mixture and not item.is_solid}
+    # The states are read backwards, so that the place where a food was first cooked wins.
+    cooked = {e.name: e.location for each in reversed(states) for e in each.entities if e.doneness == "cooked"}
+    text = " ".join(each.text for each in states[-2:]).lower()
+    return Context(vessel, title, text, is_last, made, {name: vessel_named(place) for name, place in cooked.items()})
 
 
 def _is_garnish(item: Item) -> bool:

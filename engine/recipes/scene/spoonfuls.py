@@ -34,7 +34,7 @@ def spoonful(top: Worktop, mass: Blend, area: Area, height: float) -> None:
     elif height > 0.8:
         masses.mound(top, filler(mass), area.scaled(0.75), 0.6 * height)
     coat = Coat.clinging(mass, mass.solids) if mass.melted else None
-    cover = min(2.6 * (1 - wet) ** 1.3, 4 * sum(coverage(food, area) for food in foods))
+    cover = min(2.6 * (1 - wet) ** 1.3, 2.5 * sum(coverage(food, area) for food in foods))
     scatter(top, foods, area, cover, coat, 0.45, min(1, 0.55 + area.radius / 12), least=cover)
 
 

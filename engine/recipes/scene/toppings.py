@@ -92,7 +92,7 @@ def _topping(top: Worktop, item: Item, area: Area, total_area: float, shares: in
 
 def _sprinkle(top: Worktop, food: Portion, area: Area, total_area: float, shares: int) -> None:
     food = as_carved(food) if area.radius > 5 else food
-    if is_large(food) and food.food.group not in ("fruit", "spice"):
+    if is_large(food) and food.food.group not in ("fruit", "spice") and food.food.shape not in ("long", "stalk"):
         top.has_whole_things = True
         tops = lay_out(top, samples(food, None, max(count_of(food) // shares, 1)), area, 0.1)
         top.tops = tops if shares == 1 and food.is_meat and food.food.shape not in ("rasher", "slice") else top.tops
@@ -144,7 +144,7 @@ def _pour(top: Worktop, mass: Blend, area: Area, depth: float) -> None:
             0.015 if area.radius > 5 else 0.05,
         )
     elif is_runny and depth > 0.7:
-        masses.mound(top, mass, area.scaled(0.68), 0.3, 0.1)
+        masses.mound(top, mass, area.scaled(0.6), 0.25, 0.12)
     elif is_runny or is_squirted:
         is_soup = not top.vessel.is_flat and float(np.std(top.height(*area.spots((40,), top.random()).T))) < 0.2
         masses.drizzle(top, mass, area.scaled(0.9), (0.13 if mass.murk < 1 else 0.18) * (1 + is_soup), is_soup)

@@ -86,7 +86,7 @@ def mixed_colour(items: Iterable[Item], whole: Item | None = None) -> Colour:
     is_dry = all(food.shape in ("powder", "crystal") for food in mass)
     is_dry |= bool(whole and whole.mixture and whole.mixture.name in _DRY_MIXTURES)
     groups = {item.food.group for item, blends in foods if blends and item.food and item.grams > 50}
-    is_baking = "flour" in groups or {"sugar", "fat"} <= groups
+    is_baking = "flour" in groups or ("sugar" in groups and bool(groups & {"fat", "egg"}))
     pigments = [_pigment(item, blends, is_dry, is_baking) for item, blends in foods]
     total = sum(weight for weight, _ in pigments)
     if not total:

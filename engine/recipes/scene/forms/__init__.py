@@ -174,7 +174,13 @@ def piece(food: Portion, random: Random) -> Mesh:
     span, seed = float(np.ptp(mesh.x)), random.random() * 99
     exposed = ramp(mesh.z, mesh.z.mean(), mesh.z.max() + 1e-3)
     patches = ramp(noise(mesh.points, min(0.45 * span, 1.8) + 0.1, seed, 3) + 1.4 * exposed, -0.4, 2.6)
-    strength = 1.15 if food.is_meat and span > 2 else 0.45 if food.food.group == "fruit" or span < 1.6 else 0.9
+    strength = (
+        1.15
+        if food.is_meat and span > 2
+        else 0.45
+        if food.food.group == "fruit" or food.food.shape in ("bulb", "clove")
+        else 1.0
+    )
     strength *= float(np.clip(1.9 * food.flesh[0], 0.62, 1))  # What cooks to a dark colour needs less.
     mesh = mesh.toasted(food.toast * strength * (0.08 + patches * random.uniform(0.6, 1.1)))
     if food.item.entity.doneness == "charred" and span > 4:

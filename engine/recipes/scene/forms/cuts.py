@@ -100,6 +100,10 @@ def strip(food: Portion, random: Random) -> Mesh:
     if food.food.shape == "bulb":
         return _arc(food, random, 2.6, 0.19)
     length = min(food.size, 6.5) * random.uniform(0.8, 1.1)
+    if food.is_meat and food.item.grams > 1.3 * (food.item.entity.grams or food.item.grams):  # Breaded, as tenders.
+        return rod(8.5, [1.1, 1.4, 0.9], food.flesh, random.normal(0, 0.15), 30, 20, 0.6, 4).roughened(
+            0.1, 1.5, random.random() * 99
+        )
     if food.is_meat:
         piece = box((0.42 * length, 0.85, 0.3), food.flesh, 0.16, 7)
         piece = piece.painted(food.flesh**0.72, food.cooked * ramp(np.abs(piece.y), 0.85, 0.3) * 0.8)

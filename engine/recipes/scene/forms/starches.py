@@ -74,6 +74,15 @@ def conch(food: Portion, random: Random) -> Mesh:
 
 
 def pillow(food: Portion, random: Random) -> Mesh:
+    if food.named("tortell"):
+        turn = np.linspace(-3.2, 3.2, 18)
+        ring = tube(
+            np.stack([0.85 * np.cos(turn), 0.85 * np.sin(turn), 0 * turn], -1),
+            0.42 + 0.24 * np.cos(turn),
+            food.flesh,
+            12,
+        )
+        return ring.moved(z=0.5 * ramp(ring.radius, 1.1, 1.5) * (ring.z > 0)).roughened(0.05, 1.2, random.random() * 99)
     if food.size < 3.5:
         piece = ball((1.3, 0.9, 0.75), food.flesh, 12, 2.8)
         return piece.moved(z=0.05 * np.cos(11 * piece.x)).roughened(0.05, 1.2, random.random() * 99)
