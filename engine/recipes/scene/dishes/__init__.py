@@ -74,6 +74,6 @@ def drawer_of(top: Worktop, item: Item) -> Drawer | None:
         dish = Dish.of(top, kind, item, later)
         DRAWERS[kind](top, dish)
         if kind in _CRUMBLY:
-            leave_crumbs(top, dish.colour**1.3)
+            leave_crumbs(top, dish.colour**1.1)
 
     return draw

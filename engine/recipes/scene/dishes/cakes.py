@@ -46,8 +46,8 @@ from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
 
 ROUND_TIN, SQUARE_TIN = Area(9.5, 9.5), Area(9.6, 9.6, 16)
-BISCUIT = rgb("c48f4c")
-CAKE_CRUST = materials.CRUST.but(gloss=0.3, bump=0.1, scale=0.4, pores=0.15)
+BISCUIT, CRUST = rgb("c48f4c"), rgb("dcb888")
+CAKE_CRUST = materials.CRUST.but(gloss=0.3, bump=0.1, scale=0.4, pores=0.06)
 
 
 def is_in_tin(top: Worktop) -> bool:
@@ -76,7 +76,8 @@ def _strata(dish: Dish) -> tuple[list[tuple[Layer, Item | None]], list[Item]]:
         biscuit = Layer(_biscuit_colour(dish), 0.22 * max([dish.base.grams, *(i.grams for i in thick)]) ** 0.8)
         is_base_filling = dish.body.grams_of("cheese", "dairy") > 0.25 * dish.base.grams
         filling = [(replace(strata[0][0], material=SMOOTH, pieces=()), None)] * is_base_filling
-        strata = [(replace(biscuit, material=materials.CRUMB_COATING), None), *filling]
+        has_base = not is_base_filling or bool(dish.body.pieces)
+        strata = [(replace(biscuit, material=materials.CRUMB_COATING), None)] * has_base + filling
     for item in thick:
         is_topping = item in dish.later or use_of(item) == "crumbs"
         is_batter = "batter" in item.name and dish.kind in ("cake", "brownies", "loaf")
@@ -107,11 +108,17 @@ def _tier(top: Worktop, dish: Dish, area: Area, layer: Layer, item: Item | None,
         lumps = noise(body.points, 2.4, seed, 3)
         rim = is_brownie * 0.3 * ramp(reach, 0.8, 0.95)
         body = body.moved(z=is_top * up * (rim + (0.03 + 0.04 * (dish.kind != "cake")) * lumps))
-        browning = (0.1, 0.35, 0.16) if dish.kind == "frittata" else (0.38, 0.22, 0.04)
+        body = body.painted(np.minimum(layer.colour, CRUST), 0.6 * (dish.kind != "frittata") * (layer.colour[0] > 0.6))
+        browning = (0.1, 0.35, 0.16) if dish.kind == "frittata" else (0.3, 0.3, 0.05)
         body = body.toasted(dish.crust_toast * (browning[0] + browning[1] * ramp(reach, 0.6, 1) + browning[2] * lumps))
         if is_brownie:  # The sugar rises to a paler, papery skin.
-            skin = body.painted(layer.colour**0.8, up * ramp(lumps, -1.5, 1))
+            skin = body.painted(layer.colour**0.84, up * ramp(lumps, -1.5, 1))
             return skin.made_of(CAKE_CRUST.but(gloss=0.55, cracks=1, scale=0.6))
+        if is_risen:  # The top bursts in a few short cracks as it domes.
+            cracks = ramp(np.abs(noise(body.points, (11, 6, 9), seed, 3)), 0.16, 0.03) * ramp(
+                reach + 0.15 * lumps, 0.7, 0.3
+            )
+            body = body.moved(z=-0.14 * cracks).toasted(-0.3 * dish.crust_toast * cracks)
         return body.made_of(layer.material if dish.kind == "cheesecake" else dish.body.seasoned(CAKE_CRUST))
     is_set = item is None or dish.kind == "cheesecake" or item.entity.doneness in ("baked", "golden")
     if use == "frosting" and not is_set:

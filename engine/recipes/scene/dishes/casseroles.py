@@ -40,7 +40,11 @@ def _cheese(top: Worktop, item: Item, area: Area, is_baked: bool) -> None:
     if is_baked and item.entity.doneness and "feta" not in item.name:
         colour = blend(Blend.of([item]).colour, CHEESE, 0.5)
         masses.melted_cheese(
-            top, colour, area.scaled(1.06), TOAST.get(item.entity.doneness, 0.3), 0.76 if item.grams > 70 else 0.55
+            top,
+            colour,
+            area.scaled(1.06),
+            TOAST.get(item.entity.doneness, 0.3),
+            0.76 if item.grams > 70 and area.half_x > 9 else 0.56,
         )
     else:
         toppings.put_on(top, [item], [area])

@@ -49,15 +49,18 @@ def lump(top: Worktop, dish: Dish, radius: float, rough: float) -> Mesh:
 
 
 def _drop_cookie(top: Worktop, dish: Dish) -> Mesh:
-    seed = seed_of(top)
-    colour = np.minimum(dish.colour, blend(dish.colour, COOKIE, 0.55 * dish.is_cooked))
-    body = puck(3.7, 0.75, colour, 0.38, 0.45, 40, 110)
-    out, up = body.radius / 3.7, ramp(body.z, 0.2, 0.8)
-    ripples = np.cos(17 * out + 1.6 * noise(body.points, 2.6, seed)) * ramp(out, 0.35, 0.8)
-    lumps = np.abs(noise(body.points, 2.1, seed + 1, 2)) - 0.8
-    body = body.moved(z=up * (0.035 * ripples + (0.15 if dish.mix_ins else 0.05) * lumps))
-    body = uneven(body, 0.026, 3, seed).toasted(dish.crust_toast * (0.08 + 0.42 * ramp(out, 0.55, 1.05) + 0.09 * lumps))
-    return body.made_of(BAKED.but(cracks=0.8 * dish.is_cooked))
+    """Craggy in the middle, and rippled and browner where it has spread."""
+    seed, colour = seed_of(top), np.minimum(dish.colour, blend(dish.colour, COOKIE, 0.55 * dish.is_cooked))
+    body = puck(3.7, 0.7, colour, 0.35, 0.4, 52, 140)
+    out, up = body.radius / 3.7, ramp(body.z, 0.2, 0.7)
+    ripples = np.cos(19 * out + 1.8 * noise(body.points, 2.6, seed)) * ramp(out, 0.4, 0.8)
+    crags = np.abs(noise(body.points, 2.3, seed + 1, 2)) ** 0.7 - 0.8
+    body = uneven(body.moved(z=up * (0.045 * ripples + (0.24 if dish.mix_ins else 0.1) * crags)), 0.03, 3, seed)
+    body = body.shaded(1 - 0.16 * ramp(crags, -0.45, -0.8))
+    browning = 0.04 + 0.55 * ramp(out, 0.6, 1.03) + 0.16 * crags + 0.06 * ripples
+    return body.toasted(dish.crust_toast * browning).made_of(
+        BAKED.but(cracks=0.6 * dish.is_cooked, bump=0.24, scale=0.4)
+    )
 
 
 def _cut_cookie(top: Worktop, dish: Dish) -> Mesh:
@@ -139,7 +142,7 @@ def scones(top: Worktop, dish: Dish) -> None:
         lumps = noise(body.points, 1.8, seed, 3)
         body = body.moved(z=0.09 * crown * lumps).roughened(0.07, 3, seed)
         body = body.toasted(dish.crust_toast * (0.08 + crown * (0.5 + 0.14 * lumps) + 0.4 * ramp(body.z, 0.7, 0)))
-        return finished(place, dish, body.made_of(BAKED.but(cracks=0.4 * dish.toast)), 2.3, scale=0.85)
+        return finished(place, dish, body.made_of(BAKED.but(cracks=0.4 * dish.toast)), 2.5, "dollop", 0.85)
 
     set_out(top, make, dish.count(5 if top.setting.vessel in ("plate", "platter") else 6), 3.7, snug=1.0)
     frame(top, 42)

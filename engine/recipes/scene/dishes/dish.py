@@ -15,9 +15,11 @@ from engine.recipes.scene.render.noise import Array, ramp
 from engine.recipes.scene.toppings import is_unseen
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Entity, Item, walk
-from engine.recipes.states.lexicon import find_food
+from engine.recipes.states.lexicon import find_food, find_foods
 
 PASTRY, GINGERBREAD, CHOCOLATE = rgb("f0ddb0"), rgb("a8764a"), rgb("543222")
+FLAVOUR_GAIN = 2.5
+"""Chosen by eye, on pumpkin pies and fruit muffins."""
 _DOUGHS = {
     *("dough", "crust", "cake", "bread", "buns", "flatbread", "scones", "crepes", "pancakes", "loaf"),
     *("cookies", "brownies", "waffles", "muffins", "tart", "pie", "layer cake", "swirl rolls"),
@@ -71,6 +73,14 @@ def _with_fruit(item: Item) -> Item:
     )
 
 
+def _played_up(item: Item, named: set[str]) -> Item:
+    """With more of the flavours that the title names, so that a pumpkin pie is plainly pumpkin."""
+    is_flavour = in_group(item, "fruit", "vegetable", "nut", "sweet", "seed") and item.entity.position == "mixed"
+    if is_flavour and item.food and item.food.name in named:
+        return item.but(grams=FLAVOUR_GAIN * item.grams)
+    return Item(item.entity, tuple(_played_up(part, named) for part in item.parts))
+
+
 def _opened(item: Item) -> tuple[Item, list[Item]]:
     """An item without what lies in it or on it, and those things from the bottom up."""
     body, added = [], []
@@ -116,7 +126,7 @@ class Dish:
 
     @classmethod
     def of(cls, top: Worktop, kind: str, item: Item, later: Sequence[Item]) -> Self:
-        base, added = _opened(item)
+        base, added = _opened(_played_up(item, {found.food.name for found in find_foods(top.setting.title)}))
         added = [part for part in added if _is_seen(part)]
         heated = any(each.entity.doneness in (*TOAST, "cooked") for each in (item, *filter(is_bread, base.parts)))
         is_finished = top.setting.is_last and kind not in ("dough", "crust", "balls", *_UNHEATED)
@@ -137,16 +147,19 @@ class Dish:
     @cached_property
     def colour(self) -> Array:
         """Of its dough or crumb."""
-        own = Blend.of(self.body.melted, self.base).colour if self.mix_ins and self.body.melted else self.body.colour
+        melted = self.body.melted
+        own = Blend.of(melted, self.base).colour if self.mix_ins and melted else self.body.colour
+        red, green, blue = own
+        is_brown = 0.75 * red > green > max(blue, 0.2 * red)  # As against a pale or a dyed dough.
+        has_cocoa = any(word in item.name for item in melted for word in ("cocoa", "cacao", "choc"))
+        if self.kind == "brownies" and not self.called("blondie"):
+            return blend(own, CHOCOLATE, 1 - 0.1 * has_cocoa)
         if not self.body.grams_of("flour"):
             return own
-        if own[0] > own[1] > own[2] > 0.12 * own[0]:  # A brown, as against a dyed dough.
-            is_chocolate = any(word in item.name for item in self.body.melted for word in ("cocoa", "cacao", "choc"))
-            own = blend(
-                own,
-                CHOCOLATE * (own[0] / CHOCOLATE[0]) ** 0.6 if is_chocolate else GINGERBREAD,
-                ramp(own[0], 0.62, 0.25),
-            )
+        if is_brown and has_cocoa:
+            own = blend(own, CHOCOLATE, ramp(red, 0.75, 0.3) * (0.9 if self.is_cooked else 0.7))
+        elif is_brown:  # Molasses, spice and pumpkin all come to much the same brown in a dough.
+            own = blend(own, GINGERBREAD, max(float(ramp(red, 0.62, 0.25)), 0.5 * (blue < 0.12 * red)))
         return warmed(own)
 
     @cached_property
@@ -202,7 +215,7 @@ class Dish:
     @property
     def crust_toast(self) -> float:
         """A dark dough shows little browning."""
-        return self.toast * float(np.clip(2.2 * self.colour[1] - 0.1, 0.15, 1))
+        return self.toast * float(np.clip(2.2 * max(self.colour[1], 0.6 * self.colour[0]) - 0.1, 0.15, 1))
 
     def count(self, usual: int, most: int = 12) -> int:
         counted = self.base.entity.count

@@ -47,7 +47,8 @@ def use_of(item: Item) -> str:
     if mass.solids > 0.5 * mass.mass or (item.is_solid and item.mixture):
         return "pieces"
     is_icing = name == "frosting" and mass.grams_of("fat", "cheese") < 0.08 * mass.mass and "icing" in item.name
-    return "glaze" if mass.consistency in masses.RUNNY or is_icing or name == "glaze" else "frosting"
+    is_runny = mass.consistency in masses.RUNNY and name not in ("frosting", "whipped cream")
+    return "glaze" if is_runny or is_icing or name == "glaze" else "frosting"
 
 
 def small_pieces(food: Portion) -> Portion:
@@ -68,7 +69,7 @@ def studs(top: Worktop, body: Mesh, foods: Sequence[Portion], grams: float, scal
         span = float(np.ptp(pieces[0].x))
         is_chunky = food.food.group in ("sweet", "nut", "fruit") and food.form != "grated" and span > 0.6
         width = scale * float(np.clip(span, 1.15, 1.4) if is_chunky else min(span, 0.9))
-        cover = float(np.clip(0.8 * food.item.grams / grams, 0.09 if is_chunky else 0.01, 0.24))
+        cover = float(np.clip(0.8 * food.item.grams / grams, 0.14 if is_chunky else 0.01, 0.26))
         count = int(np.clip(cover * sizes.sum() / (0.6 * width**2), 2, 20_000 // len(pieces[0].points) + 2))
         spots = _spread_out(body.points, body.faces[random.choice(len(sizes), 3 * count, p=sizes / sizes.sum()), 0])
         placed = []
@@ -161,11 +162,13 @@ def dust(top: Worktop, item: Item) -> None:
 def sprinkle(top: Worktop, item: Item, area: Area, most: float = 0.3) -> None:
     mass = Blend.of([item])
     for food in mass.pieces:
+        if food.food.group == "sweet" and food.size > 5 and food.form in ("", "sliced"):
+            food = food.cut("chopped")
         food = food.cut("sliced") if is_large(food) else food
         is_garnish = food.food.group in ("herb", "seed", "spice") or food.size < 0.6 or food.form == "grated"
         is_fruit = food.food.group == "fruit" and food.form != "grated"
         cover = 0.1 if is_garnish else 1.5 * most if is_fruit else most if item.grams > 110 else min(most, 0.25)
-        if area.radius < 3 and food.size > 1.8 and food.form in ("", "halved"):
+        if area.radius < 3 and food.size > 1.5 and food.form in ("", "halved"):
             piece = samples(food, None, 1)[0]  # There is room for just one.
             piece = piece.moved(z=-0.8 * piece.z.min()).scaled(min(1, 2.7 / np.ptp(piece.x)))
             top.put(piece.moved(area.x, area.y, top.level(area.scaled(0.4)) - 0.2))

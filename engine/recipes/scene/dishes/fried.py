@@ -52,17 +52,14 @@ def flatbread(top: Worktop, colour: Array, toast: float, radius: float = 8.5, th
     blisters = ramp(noise(body.points * (1, 1, 0), 0.7 + 1.6 * thickness, seed, 2), 0.4, 2.2)
     body = body.moved(z=blisters * thickness * 0.8 * toast + 0.06 * noise(body.points * (1, 1, 0), 5, seed))
     body = uneven(body, 0.03 * thickness + 0.004, 7, seed).toasted(toast * (0.08 + 1.15 * blisters**1.5))
-    return body.made_of(materials.CRUST.but(gloss=0.25, bump=0.07))
+    return body.made_of(materials.CRUST.but(gloss=0.2, bump=0.08, glow=0.7))
 
 
 def _stack(top: Worktop, dish: Dish, make: Callable[[Worktop], Mesh], count: int, step: float, slip: float) -> None:
     place, (area, level), random = bench(top), floor_of(top), top.random("stack")
     for number in range(count):
-        body = (
-            make(bench(top, number))
-            .turned(number * 0.5)
-            .moved(*random.normal(0, slip, 2) * (number < count - 1), number * step)
-        )
+        x, y = random.normal(0, slip, 2) * (number < count - 1)
+        body = make(bench(top, number)).turned(number * 0.5).moved(x, y, number * step)
         place.put(body)
     place.put(*studs(place, body, dish.mix_ins, dish.base.grams))
     radius = float(body.radius.max())

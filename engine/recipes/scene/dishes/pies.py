@@ -32,7 +32,7 @@ from engine.recipes.states.items import Entity, Item, walk
 
 _PLAIN_PIZZA = [Item(Entity(name, "", "", doneness="baked", grams=120)) for name in ("tomato sauce", "mozzarella")]
 """For a recipe that leaves the toppings to the cook."""
-PASTRY_CRUST = materials.CRUST.but(gloss=0.42, bump=0.12)
+PASTRY_CRUST = materials.CRUST.but(gloss=0.3, bump=0.16)
 
 
 def _is_crumb_crust(dish: Dish) -> bool:
@@ -68,7 +68,7 @@ def _shell(top: Worktop, dish: Dish, area: Area, height: float) -> Mesh:
     crimps = np.cos(2 * round(1.1 * radius + 2) * body.angle) * rim * (not is_crumb)
     body = body.scaled(1 + 0.2 * crimps / radius, 1 + 0.2 * crimps / radius, 1).moved(z=0.2 * lip * crimps)
     body = body.roughened(0.09 if is_crumb else 0.035, 0.9 if is_crumb else 2, seed)
-    browning = 0.25 + 0.28 * rim + 0.14 * crimps + 0.07 * noise(body.points, 3, seed, 2)
+    browning = 0.16 + 0.24 * rim + 0.14 * crimps + 0.07 * noise(body.points, 3, seed, 2)
     if is_crumb:
         return body.made_of(materials.CRUMB_COATING)
     return body.toasted(dish.toast * browning).made_of(PASTRY_CRUST if dish.is_cooked else materials.DOUGH)
@@ -82,12 +82,13 @@ def spread_filling(
     if mass.dishes and not mass.pieces:
         mass = made_of(mass.dishes[0])
     share, toast = mass.solids / (mass.mass + mass.solids + 1e-6), TOAST.get(item.entity.doneness, 0)
-    body = masses.patch(area, filling_colour(mass))
+    body = masses.patch(area, filling_colour(mass) ** (1 + 0.4 * toast))
     reach = area.reach(body.x, body.y)
-    is_whipped = mass.consistency == "whipped"
-    marks = swooshes(body, seed, 0.9) * (2 if is_whipped else 0.05 if toast else 0.25) + 0.06 * share * noise(
-        body.points, 1.4, seed, 2
-    )
+    is_mash = mass.name == "mash"
+    is_whipped = is_mash or mass.consistency == "whipped" or (use_of(item) == "frosting" and not toast and share < 0.1)
+    marks = swooshes(body, seed, 0.9) * (
+        1 + (thickness > 0 or is_mash) if is_whipped else 0.05 if toast else 0.25
+    ) + 0.06 * share * noise(body.points, 1.4, seed, 2)
     body = body.moved(z=level + thickness * np.sqrt(ramp(reach, 1, 0.45)))
     marks *= ramp(reach, 1, 0.88)
     patches = (
@@ -115,7 +116,7 @@ def _lid(top: Worktop, dish: Dish, area: Area, level: float, is_lattice: bool) -
         vents = ramp(slit - 0.3 * ramp(np.abs(body.radius / area.radius - 0.36), 0.19, 0.02), 0.02, -0.12)
         lumps = noise(body.points, 3.2, seed, 3)
         body = body.moved(z=level + 0.12 * lumps - 0.5 * vents).painted(colour**3 * 0.25, vents)
-        return [body.toasted(dish.toast * (0.48 + 0.12 * lumps)).made_of(material)]
+        return [body.toasted(dish.toast * (0.38 + 0.12 * lumps)).made_of(material)]
     strips, step = [], area.radius / 2.9
     for way in range(2):
         for number in range(-2, 3):

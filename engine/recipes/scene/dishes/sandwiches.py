@@ -8,11 +8,11 @@ import numpy as np
 from engine.recipes.scene import masses, materials
 from engine.recipes.scene.blends import Blend
 from engine.recipes.scene.dishes.breads import bun
-from engine.recipes.scene.dishes.dish import Dish, in_group, is_bread
+from engine.recipes.scene.dishes.dish import Dish, in_group, is_bread, warmed
 from engine.recipes.scene.dishes.finishes import coat_of, small_pieces, use_of
 from engine.recipes.scene.dishes.fried import minced
 from engine.recipes.scene.dishes.shaping import Thing, bench, floor_of, frame, seed_of, set_out, stand, uneven
-from engine.recipes.scene.dishes.slicing import FAR, Layer, Whole, centred, outline_of
+from engine.recipes.scene.dishes.slicing import FAR, SPONGE, Layer, Whole, centred, outline_of
 from engine.recipes.scene.pieces import batch, is_large, samples
 from engine.recipes.scene.portion import Portion
 from engine.recipes.scene.render.mesh import Mesh, blend, join, rgb
@@ -37,7 +37,7 @@ def _ruffled(area: Area, colour: np.ndarray, depth: float, seed: float) -> Mesh:
     return uneven(sheet.moved(z=depth * (1 + out * folds)), 0.04, 2, seed).shaded(1.15 - 0.25 * out)
 
 
-def _filling(top: Worktop, item: Item, area: Area) -> tuple[list[Mesh], Layer]:
+def _filling(top: Worktop, item: Item, area: Area, is_alone: bool) -> tuple[list[Mesh], Layer]:
     """One filling, on z = 0, and how it looks when cut through."""
     seed, mass, use = seed_of(top), Blend.of([item]), use_of(item)
     food = None if item.mixture else Portion.of(item)
@@ -52,9 +52,10 @@ def _filling(top: Worktop, item: Item, area: Area) -> tuple[list[Mesh], Layer]:
         )
         droop = np.maximum(area.reach(sheet.x, sheet.y) - 0.98, 0) * area.radius
         sheet = sheet.scaled(1 - 0.07 * droop, 1 - 0.07 * droop, 1).moved(z=0.3 - 0.9 * droop)
-        return [sheet.made_of(materials.WAX.but(gloss=0.7)), _disc(area, 0.3, colour).made_of(materials.WAX)], Layer(
-            colour, 0.35, materials.WAX.but(gloss=0.75), rough=0.08
-        )
+        return [
+            sheet.made_of(materials.WAX.but(gloss=0.7)),
+            _disc(area, 0.85 if is_alone else 0.3, colour).made_of(materials.WAX),
+        ], Layer(colour, 0.85 if is_alone else 0.35, materials.WAX.but(gloss=0.75), rough=0.13)
     if food and food.food.group == "leafy":
         leaves = [
             _ruffled(area, food.skin, 0.32, seed + at).turned(np.pi * at).moved(z=0.15 * at).made_of(materials.LEAF)
@@ -110,7 +111,7 @@ def _filling(top: Worktop, item: Item, area: Area) -> tuple[list[Mesh], Layer]:
 def stack_fillings(top: Worktop, items: Sequence[Item], area: Area, level: float) -> tuple[list[Mesh], list[Layer]]:
     meshes, layers = [], []
     for number, item in enumerate(items):
-        thing, layer = _filling(bench(top, number + 1), item, area)
+        thing, layer = _filling(bench(top, number + 1), item, area, len(items) == 1)
         meshes += [mesh.moved(z=level) for mesh in thing]
         layers.append(layer)
         level += layer.height
@@ -173,14 +174,14 @@ def _between_slices(top: Worktop, dish: Dish) -> Whole:
     toast = dish.toast or 0.7 * bool(dish.bread and dish.bread.entity.doneness in ("golden", "browned"))
     piece = puck(5.8, 1.35, dish.bread_colour, 0.25, 0, 40, 160, 6)
     reach = area.reach(piece.x, piece.y)
-    piece = piece.toasted(toast * ramp(reach, 1.02, 0.9) * (0.55 + 0.16 * noise(piece.points, 2.5, seed, 3)))
+    piece = piece.toasted(toast * ramp(reach, 1.02, 0.9) * (0.62 + 0.12 * noise(piece.points, 2.5, seed, 3)))
     piece = (
         piece.painted(crust, ramp(reach, 0.93, 0.98))
         .roughened(0.05, 3, seed)
-        .made_of(materials.CRUMB.but(gloss=0.1 + 0.3 * toast))
+        .made_of(materials.CRUMB.but(gloss=0.35, bump=0.13, pores=0.4) if toast else materials.CRUMB)
     )
     meshes, layers = stack_fillings(top, _fillings(dish), area.scaled(0.97), 1.3)
-    bread, level = Layer(dish.bread_colour, 1.35, materials.CRUMB), 1.25 + sum(layer.height for layer in layers)
+    bread, level = Layer(warmed(dish.bread_colour) ** 1.2, 1.35, SPONGE), 1.25 + sum(layer.height for layer in layers)
     lid = [piece.moved(z=level)] * _is_closed(top, dish)
     return Whole([piece, *meshes, *lid], area, [bread, *layers, bread], outline_of(lid))
 

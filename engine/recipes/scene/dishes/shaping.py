@@ -72,7 +72,9 @@ def stand(top: Worktop, thing: Thing, x: float, y: float, z: float, scale: float
 
 def frame(top: Worktop, elevation: float, share: float = 0.8) -> None:
     """Lower the camera, and come close enough that ``share`` of the food's place is sure to be seen."""
-    if len(top.vessel.cups) == 1 and top.vessel.is_flat:
+    width = max((float(np.abs(mesh.x).max()) for mesh in top.meshes), default=0)
+    fills_tray = top.vessel.squareness > 3 and width > 0.88 * top.area.half_x
+    if len(top.vessel.cups) == 1 and top.vessel.is_flat and not fills_tray:
         radius = share * top.area.radius
         top.elevation, top.close_up = elevation, Area(radius, radius, x=top.area.x, y=top.area.y)
 
@@ -138,7 +140,7 @@ def pile_up(top: Worktop, make: Callable[[Worktop], Thing], radius: float, count
         rest = level + (0.85 * height + 1.3 * lean * room if lean else 0.68 * height)
         stand(top, thing, area.x + x * room, area.y + y * room, rest, scale)
     top.tops = [area.scaled(0.72)]
-    frame(top, 48)
+    frame(top, 54 if lean else 46, 0.7)
 
 
 def _stack_in_jar(top: Worktop, thing: Thing, radius: float) -> None:
@@ -152,7 +154,7 @@ def leave_crumbs(top: Worktop, colour: Array) -> None:
     """A few lie about anything baked that has been served."""
     if top.vessel.is_flat and top.setting.vessel != "rack" and top.setting.is_last:
         crumb, random = ball(1.0, colour, 4).made_of(materials.CRUMB), top.random("crumbs")
-        clusters = top.area.spots((9,), random, 0.15)
+        clusters = (top.close_up or top.area).scaled(0.9).spots((9,), random, 0.1)
         spots = clusters.repeat(6, 0) + random.normal(0, 0.8, (54, 2))
         sizes = 0.06 + 0.17 * random.random(54) ** 3
         crumbs = [

@@ -80,7 +80,7 @@ class Layer:
         for number, food in enumerate(sorted(self.pieces, key=lambda food: -food.item.grams)[:4]):
             is_fine = food.form in ("grated", "shredded", "minced", "ground") or food.size < 0.6
             colour = food.skin if food.food.shape == "berry" or food.is_leafy else food.flesh
-            mesh = mottled(mesh, colour, self.cover * food.item.grams / total, 0.4 if is_fine else 1.2, 7 + number)
+            mesh = mottled(mesh, colour, self.cover * food.item.grams / total, 0.4 if is_fine else 0.95, 7 + number)
         return mesh
 
 
@@ -206,7 +206,7 @@ def serve_round(top: Worktop, whole: Whole, is_cut: bool) -> None:
     scale = min((0.97 if top.setting.vessel in ("plate", "platter") else 0.9) * area.radius / radius, 1.15)
     stand(
         top,
-        whole.without(wedge(-1.2, 1.15)) if is_cut or top.setting.is_last else whole.meshes,
+        whole.without(wedge(-1.4, 1.2)) if is_cut or top.setting.is_last else whole.meshes,
         area.x,
         area.y,
         level,
@@ -249,7 +249,7 @@ def leave_in_tin(top: Worktop, whole: Whole, is_cut: bool, lift: float = 0.0) ->
     if len(top.vessel.cups) > 1 or area.radius < 7 or not (is_cut or top.setting.is_last):
         fit_in(top, whole.meshes, lift)
     elif area.squareness <= 3:
-        fit_in(top, whole.without(wedge(-1.15, 1.0)), lift)
+        fit_in(top, whole.without(wedge(-1.35, 1.05)), lift)
     elif not is_cut:
         fit_in(top, whole.without(rectangle(0.25 * area.half_x, -FAR, FAR, -0.05 * area.half_y)), lift)
     else:

@@ -21,7 +21,7 @@ from engine.recipes.scene.stage import Area
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
 
-CORN = rgb("f3d68c")
+CORN = rgb("fbd990")
 
 
 def _seen(items: Sequence[Item]) -> list[Item]:
@@ -36,33 +36,39 @@ def _mass_of(item: Item) -> Blend:
     return made_of(item) if item.mixture and item.is_solid else Blend.of([item])
 
 
-def _heap(top: Worktop, items: Sequence[Item], area: Area, height: float, scale: float = 0.8) -> None:
+def _cover(item: Item) -> float:
+    """How much of the main filling another one hides."""
+    if in_group(item, "herb") or "onion" in item.name:
+        return 0.1
+    return 0.5 if in_group(item, "leafy") or (item.mixture and item.grams > 200) else 0.25
+
+
+def _heap(top: Worktop, items: Sequence[Item], area: Area, height: float, scale: float = 0.75) -> None:
     """The heaviest filling in a ridge, with the others strewn over it so that each still shows."""
     if not items:
         return
     main = max(items, key=lambda item: _mass_of(item).solids + 0.3 * item.grams)
-    for item in (main, *(each for each in items if each is not main)):
+    ridge = replace(_mass_of(main), colour=filling_colour(_mass_of(main)), consistency="rough", doneness="")
+    masses.mound(top, ridge, area.scaled(0.92), height)
+    others = sorted(
+        (item for item in items if item is not main),
+        key=lambda item: (use_of(item) in ("glaze", "frosting"), -_cover(item)),
+    )
+    for item in (main, *others):
         mass = _mass_of(item)
-        if item is main:
-            masses.mound(
-                top,
-                replace(mass, colour=filling_colour(mass), consistency="rough", doneness=""),
-                area.scaled(0.92),
-                height,
-            )
         foods = [small_pieces(food) for food in mass.pieces if not is_bread(food.item)]
-        coat = coat_of(mass)
         if foods and (item is main or mass.solids > 0.3 * mass.mass):
-            cover = 1.7 if item is main else 0.08 if in_group(item, "herb") else 0.32
+            cover = 1.7 if item is main else _cover(item)
             where = area if item is main else replace(area, half_y=0.85 * area.half_y)
+            shares = [(food.item.grams / mass.solids) ** 0.7 for food in foods]
             top.pile(
                 *(
-                    batch(top, food, where, cover * (food.item.grams / mass.solids) ** 0.7, coat, scale)
-                    for food in foods
+                    batch(top, food, where, cover * share, coat_of(mass), scale)
+                    for food, share in zip(foods, shares, strict=True)
                 )
             )
         elif mass.melted and item is not main:
-            masses.drizzle(top, mass, area.scaled(0.85), 0.2)
+            masses.drizzle(top, mass, area.scaled(0.85), 0.17)
 
 
 def _taco(top: Worktop, dish: Dish) -> Thing:
