@@ -3,6 +3,7 @@
 import base64
 import io
 import re
+from itertools import groupby
 from typing import Any
 
 from PIL import Image, ImageOps
@@ -35,7 +36,7 @@ def write_procedure(
     steps = [" ".join(line["step"].split()) for line in _NUMBERED_LINE.finditer(reply.replace("**", ""))]
     if not steps or any(len(step) > MAX_STEP_CHARACTERS for step in steps):
         raise ModelError(f"{chat.name} did not answer with short numbered steps. It wrote: {reply[:200]!r}")
-    return steps
+    return [step for step, _ in groupby(steps)]  # A small model can repeat its last step until the limit.
 
 
 def _text(text: str) -> dict[str, Any]:

@@ -143,7 +143,8 @@ def test_a_bad_address_is_refused(address, message):
 
 
 def test_a_vision_model_gets_two_small_pictures_and_its_steps_are_read(server):
-    server.answer = lambda _: completion("Sure!\n\n1. **Fold** the paper.\nStep 2: Open  it.\n3) Fly it.\nEnjoy.")
+    reply = "Sure!\n\n1. **Fold** the paper.\nStep 2: Open  it.\n3) Fly it.\n4. Fly it.\nEnjoy."
+    server.answer = lambda _: completion(reply)
     start, goal = Image.new("RGB", (2000, 1000), "red"), Image.new("RGBA", (20, 10), "blue")
     start.info["comment"] = b"taken at home"
     assert write_procedure(load_chat("eyes", server.address), start, goal) == ["Fold the paper.", "Open it.", "Fly it."]

@@ -148,7 +148,11 @@ def download(name: str) -> None:
     """Fetch the files of a preset or a hub pipeline, and load nothing. A stopped download carries on where it was."""
     preset = find_preset(name)
     with _explaining(name, "could not be downloaded"):
-        diffusers.DiffusionPipeline.download(preset.hub_name if preset else name, **_file_options(preset))
+        try:
+            diffusers.DiffusionPipeline.download(preset.hub_name if preset else name, **_file_options(preset))
+        except OSError as error:
+            # diffusers wraps the network's own error in advice for programmers.
+            raise error.__cause__ or error from None
 
 
 def _file_options(preset: Preset | None) -> dict[str, Any]:
