@@ -1,127 +1,140 @@
-"""The shipped planner against its plain encoder on real pictures: naming tasks, noticing strangers, and own steps."""
+"""The shipped planner against its plain encoder on real pictures, through the public API."""
 
-from dataclasses import replace
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import batched
 from pathlib import Path
+from typing import Any, Literal
 
 import numpy as np
-import torch
 import tyro
-from scipy.stats import mannwhitneyu
 from torch import Tensor
 
-from engine import Planner, read_frames
-from engine.data.embeddings import embed_texts
-from engine.data.planning.folder import PlannerData
-from engine.data.planning.pairs import Pairs, read_pairs
-from engine.data.planning.shipped_data import PAIRS
-from engine.files import read_json_lines
-from engine.planning.own_plan import step_scores
-from engine.planning.restrictions import UNRESTRICTED
-from engine.planning.search import Constraints, search
-from engine.planning.stretches import Ends, best_chains, best_stretches
-from engine.training.planner.sentences import fit_stages
+from engine import Planner, checkpoint, read_frames
+from engine.backbones.memory import RememberingEncoder
+from engine.data.planning.dishes import shipped_facts
+from engine.data.planning.pairs import LABELS, Frame, read_pair_frames
+from engine.data.recipes.step_photos import shipped_captions
+from engine.files import read_json, read_text, write_json
 
 FRAME_PAIRS = [(0, 1), (1, 2), (0, 2)]
-CHOSEN_ON, FOLDS = 180, 5
+type Scores = Iterator[dict[str, Any]]
+type Measure = Literal["dishes", "words", "own", "stills"]
 
 
-def encoded(planner: Planner, paths: list[Path]) -> Tensor:
-    """Afresh, so that the figures are those of this machine's precision."""
-    return planner.encoder.encode_images([read_frames(path, [0])[0] for path in paths])[:, None].expand(-1, 2, -1)
+@dataclass(frozen=True)
+class Bench:
+    planner: Planner
+    videos: list[tuple[Frame, ...]]
+    """The first, a middle and the last step of each."""
+
+    def plain(self, paths: list[Path], texts: list[str]) -> Tensor:
+        """[paths, texts]: the encoder's own cosines."""
+        encoder = self.planner.encoder
+        return encoder.encode_images([read_frames(path, [0])[0] for path in paths]) @ encoder.encode_texts(texts).T
 
 
-def name_tasks(planner: Planner, label: str, ends: Tensor, true: Tensor) -> None:
-    """``true`` is [pairs, tasks]."""
-    model = planner.model
-    found = [search(model, model.read(pair[None]), Constraints()) for pair in ends]
-    right = np.array([bool(tasks[each.task]) for tasks, each in zip(true, found, strict=True)])
-    plain = true.gather(1, (ends.mean(1) @ model.probe.titles.T).argmax(1, keepdim=True))
-    sure = np.array([float(each.task_probabilities[each.task]) for each in found])
-    bins = np.minimum((5 * sure).astype(int), 4)
-    error = np.abs(np.bincount(bins, sure - right)).sum() / len(sure)
-    print(f"{label}: {right.sum()} of {len(ends)}, and the encoder {int(plain.sum())}.", end=" ")
-    print(f"Mean probability {sure.mean():.2f}, calibration error {error:.2f}.")
+def score(measure: str, ours: Any, data: str, plain: Any = None) -> dict[str, Any]:
+    row = {"measure": measure, "value": round(100 * float(np.mean(ours)), 1), "unit": "%", "data": data}
+    if plain is not None:
+        row |= {"baseline": round(100 * float(np.mean(plain)), 1), "baseline_name": "SigLIP alone"}
+    return row
 
 
-def notice_strangers(planner: Planner, label: str, ends: Tensor, true: Tensor, others: dict[str, Tensor]) -> None:
-    judge = planner.model.familiarity
-    assert judge is not None
-    familiar = judge.scores(ends)
-    held_out = [replace(judge, known=judge.known[~tasks]).scores(pair) for pair, tasks in zip(ends, true, strict=True)]
-    print(f"{label}: {(familiar < judge.threshold).float().mean():.0%} flagged.")
-    for name, scores in {
-        "own task held out": torch.stack(held_out),
-        **{k: judge.scores(v) for k, v in others.items()},
-    }.items():
-        area = mannwhitneyu(familiar, scores).statistic / len(familiar) / len(scores)
-        flagged = (scores < judge.threshold).float().mean()
-        print(f"  Against {len(scores)} with {name}: AUROC {area:.2f}, {flagged:.0%} flagged")
+def dishes(bench: Bench) -> Scores:
+    labels, facts = read_json(LABELS)["library"], {fact.sentence: fact for fact in shipped_facts()}
+    kitchen = bench.planner.model.kitchen
+    assert kitchen is not None
+    rows, true_facts = [], []
+    for first, _, last in bench.videos:
+        plan, right = bench.planner.plan(first.path, last.path), labels.get(first.dish, [])
+        pictures = bench.planner.encoder.encode_images(plan.start.frames + plan.goal.frames)
+        plain = kitchen.dishes.procedures[int((kitchen.dishes.titles @ pictures.mean(0)).argmax())]
+        offered = any(task.name in right for task in (plan.task, *plan.other_tasks))
+        rows.append((plan.task.name in right, plain.name in right, offered, plan.task.probability, plan.unfamiliar))
+        for caption, states in zip(
+            shipped_captions([first.path, last.path]), (plan.start_states, plan.goal_states), strict=True
+        ):
+            true_facts += [state.text in facts and facts[state.text].is_true_of(caption or "") for state in states]
+    ours, plain_right, among_four, chance, flagged = np.array(rows, float).T
+    error = np.abs(np.bincount(np.minimum(5 * chance, 4).astype(int), chance - ours)).sum() / len(rows)
+    data = f"{len(rows)} YouCook2 videos, first and last step"
+    yield score("Dish named", ours, data, plain_right)
+    yield score("Dish among the four offered", among_four, data)
+    yield score("Plans flagged", flagged, data)
+    yield score("Dish named, where not flagged", ours[flagged == 0], data)
+    yield score("Calibration error of the chance", error, data) | {"lower_is_better": True}
+    yield score("Descriptions that the frame's caption confirms", true_facts, data)
 
 
-def spans(planner: Planner, data: Path, pairs: Pairs) -> None:
-    """Two frames of a video, and its steps between those of its two neighbours. The length is not given.
-
-    The stage map is fitted again without each fifth of the videos, so none is scored by a map that saw it.
-    """
-    videos, results = list(read_json_lines(data / PAIRS)), []
-    embed_texts(planner.encoder, [step for video in videos for step in video["all_steps"]])
-    folds = pairs.videos * FOLDS // len(videos)
-    maps = [
-        fit_stages(*(part[folds != fold] for part in (pairs.frames, pairs.captions, pairs.videos)))
-        for fold in range(FOLDS)
+def words(bench: Bench) -> Scores:
+    """The start is a frame of some other dish."""
+    goals = tomllib.loads(read_text(Path(__file__).with_name("goals_in_words.toml"))).items()
+    right = [
+        bench.planner.plan(video[0].path, goal_text=goal).task.name in names
+        for video, (goal, names) in zip(bench.videos, goals, strict=False)
     ]
+    yield score("Goal in words gives its dish", right, f"{len(right)} model-written phrases")
+
+
+def own(bench: Bench) -> Scores:
+    """For spans, the list is a video's steps between those of its two neighbours, and the length is not given."""
+    nexts, spans, videos = [], [], bench.videos
     for number, video in enumerate(videos):
-        before, after = videos[number - 1], videos[(number + 1) % len(videos)]
-        texts = embed_texts(planner.encoder, before["all_steps"] + video["all_steps"] + after["all_steps"])
-        places = [len(before["all_steps"]) + int(Path(frame).stem.rpartition("_")[2]) for frame in video["frames"]]
-        for turn, (start, goal) in enumerate(FRAME_PAIRS):
-            frames, true = pairs.frames[pairs.videos == number][[start, goal]], range(places[start], places[goal] + 1)
-            ends, likeness = (
-                step_scores(frames, texts, maps[number * FOLDS // len(videos)]),
-                float(frames[0] @ frames[1]),
-            )
-            ours, plain, skills = (
-                decode(Ends(*scores), None, UNRESTRICTED).best
-                for decode, scores in (
-                    (best_stretches, (ends, likeness)),
-                    (best_stretches, (step_scores(frames, texts, None), 1.0)),
-                    (best_chains, (ends, likeness)),
-                )
-            )
-            overlap = len({*skills} & {*true}) / len({*skills} | {*true})
-            results.append((number, turn == number % 3, ours == [*true], plain == [*true], overlap))
-    table = np.array(results, float)
-    for name, rows in (
-        ("by turns", table[:, 1] == 1),
-        (f"past the first {CHOSEN_ON} videos", table[:, 0] >= CHOSEN_ON),
+        steps = video[0].all_steps
+        plain = bench.plain([frame.path for frame in video], steps).argmax(1).tolist()
+        for frame, guess in zip(video, plain, strict=True):
+            first = bench.planner.plan(frame.path, steps=steps).steps[0].id
+            nexts.append([at - frame.place in (0, 1) for at in (first, guess)])
+        before, after = videos[number - 1][0].all_steps, videos[(number + 1) % len(videos)][0].all_steps
+        for start, goal in ((video[a], video[b]) for a, b in FRAME_PAIRS):
+            listed, true = before + steps + after, (len(before) + start.place, len(before) + goal.place)
+            plan = bench.planner.plan(start.path, goal.path, steps=listed)
+            cosines = bench.plain([start.path, goal.path], listed)
+            pair = divmod(int((cosines[0, :, None] + cosines[1] + 2).triu().argmax()), len(listed))
+            spans.append([(plan.steps[0].id, plan.steps[-1].id) == true, pair == true])
+    for measure, rows, unit in (
+        ("What next starts at the pictured step or the next", nexts, "frames"),
+        ("Span of own steps exactly right", spans, "pairs of frames"),
     ):
-        ours_right, plain_right, iou = 100 * table[rows, 2:].mean(0)
-        print(
-            f"Own steps, {rows.sum()} spans {name}: {ours_right:.1f}, plain {plain_right:.1f}; unordered IoU {iou:.1f}"
-        )
+        ours, plain_right = np.array(rows).T
+        yield score(measure, ours, f"{len(rows)} YouCook2 {unit}", plain_right)
 
 
-def main(coin_stills: Path, data: Path, unrelated: Path) -> None:
+def stills(bench: Bench, folder: Path) -> Scores:
+    """Each is both start and goal. The baseline chooses among COIN's task names alone."""
+    paths, tasks = sorted(folder.glob("*.jpg")), [t for t in bench.planner.model.vocabulary.tasks if "coin/" in t.id]
+    guesses = bench.plain(paths, [task.name for task in tasks]).argmax(1)
+    ours = [bench.planner.plan(path, path).task.id == f"coin/{path.stem}" for path in paths]
+    plain = [tasks[guess].id == f"coin/{path.stem}" for path, guess in zip(paths, guesses, strict=True)]
+    yield score("Task named", ours, f"{len(paths)} COIN stills", plain)
+
+
+def main(
+    data: Path,
+    coin_stills: Path,
+    part: Literal["held out", "fitting"] = "held out",
+    only: tuple[Measure, ...] = ("dishes", "words", "own", "stills"),
+    save: bool = False,
+) -> None:
     """
     Args:
-        coin_stills: Pictures named <COIN task>.jpg.
         data: The folder that `engine.prepare vocabulary` wrote.
-        unrelated: Pictures of no procedure at all.
+        coin_stills: Pictures named <COIN task>.jpg.
+        part: Which YouCook2 videos. Choose settings on the fitting part only.
+        save: Put the scores in the shipped checkpoint's metrics.json.
     """
-    planner, paths = Planner.load(), sorted(coin_stills.glob("*.jpg"))
-    tasks = planner.model.vocabulary.tasks
-    stills, strangers = encoded(planner, paths), {"no procedure": encoded(planner, sorted(unrelated.iterdir()))}
-    shown = torch.tensor([[task.id == f"coin/{path.stem}" for task in tasks] for path in paths])
-    name_tasks(planner, "Stills", stills, shown)
-    notice_strangers(planner, "Stills", stills, shown, strangers)
-
-    pairs = read_pairs(PlannerData.open(data), planner.model.vocabulary, planner.encoder)
-    rows = torch.arange(len(pairs.frames)).view(-1, 3)[:, FRAME_PAIRS].flatten(0, 1)
-    ends, dishes = pairs.frames[rows], pairs.tasks[rows[:, 0]]
-    known = dishes.any(1)
-    name_tasks(planner, "YouCook2", ends[known], dishes[known])
-    notice_strangers(planner, "YouCook2", ends[known], dishes[known], strangers | {"another dish": ends[~known]})
-    spans(planner, data, pairs)
+    planner, scores = Planner.load(), []
+    planner.encoder = RememberingEncoder(planner.encoder)
+    bench = Bench(planner, list(batched(read_pair_frames(data, part), 3, strict=True)))
+    measures = {"dishes": dishes(bench), "words": words(bench), "own": own(bench), "stills": stills(bench, coin_stills)}
+    for row in (row for name in only for row in measures[name]):
+        print(f"{row['measure']}: {row['value']} (SigLIP alone: {row.get('baseline', '-')}), {row['data']}", flush=True)
+        scores.append(row)
+    if save:
+        metrics = checkpoint.shipped("planner") / checkpoint.METRICS
+        write_json(metrics, read_json(metrics) | {"scores": scores})
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from PIL import Image
@@ -24,8 +25,8 @@ BASE_MODELS = {
 
 
 class Loaders:
-    def planner(self, folder: Path) -> Planner:
-        planner = Planner.load(folder)
+    def planner(self, folder: Path, **options: Any) -> Planner:
+        planner = Planner.load(folder, **options)
         planner.encoder.encode_images([Image.new("RGB", (32, 32))])  # The encoder loads on first use.
         return planner
 

@@ -119,7 +119,8 @@ class Models:
 
     def _planner(self, name: str | None) -> Planner:
         name = self.offer.planner(name)
-        return self._once("planner", name, partial(self._loaders.planner, self.offer.planners[name]))
+        folder, options = self.offer.planners[name], self.offer.planner_options(name)
+        return self._once("planner", name, partial(self._loaders.planner, folder, **options))
 
     def _writer(self) -> Writer:
         offer = self.offer

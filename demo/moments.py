@@ -12,7 +12,7 @@ from engine.media import open_media
 from engine.planning.observation import Side, observe
 
 SIDES: tuple[Side, Side] = ("start", "goal")
-LABELS = {"start": "Start: a photo or video", "goal": "Goal: leave empty if it is in that video"}
+LABELS = {"start": "Start: a photo or video", "goal": "Goal: a photo or video, if you have one"}
 # Gradio checks a value against this first range again whenever it has forgotten the visitor's session.
 ANY_LENGTH = 10**7
 
@@ -27,7 +27,12 @@ class MomentPicker:
                 self.files.append(gr.File(label=LABELS[side], elem_id=f"{side}-file", elem_classes="upload"))
                 self._frames.append(panel(elem_id=f"{side}-frames"))
                 label = f"{side.title()} time, in seconds"
-                self.times.append(gr.Slider(0, ANY_LENGTH, 0, step=0.1, label=label, visible="hidden", buttons=[]))
+                self.times.append(
+                    gr.Slider(
+                        0, ANY_LENGTH, 0, step=0.1, label=label, visible="hidden", buttons=[], elem_classes="moment"
+                    )
+                )
+        panel(script="moments.js")
         self.views = [self.times[0], self._frames[0], self.times[1], self._frames[1]]
 
     def listen(self) -> None:

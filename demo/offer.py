@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from engine.backbones.endpoint import Endpoint
 from engine.checkpoint import CONFIG, read_config, shipped
@@ -22,6 +22,15 @@ class Offer:
     writer: str
     endpoint: str | None
     painters: list[str]
+    library: Path | None = None
+    vision_model: str | None = None
+    vision_endpoint: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.library and not self.library.exists():
+            raise InputError(f"There is no folder {self.library}.")
+        if (self.vision_model is None) != (self.vision_endpoint is None):
+            raise InputError("Give both --vision-model and --vision-endpoint, or neither.")
 
     @classmethod
     def of(
@@ -95,6 +104,19 @@ class Offer:
                 f"{painter.endpoint.address}. Your own photos are not sent."
             )
         return sent
+
+    def what_planning_sends(self) -> list[str]:
+        if not self.vision_endpoint:
+            return []
+        return [
+            "When no known procedure fits, your pictures (made smaller, without their metadata) and your goal in words "
+            f"are sent to {self.vision_model} at {Endpoint(self.vision_endpoint).address}."
+        ]
+
+    def planner_options(self, name: str) -> dict[str, Any]:
+        """For ``Planner.load``. The operator's own recipes join the shipped planner's dishes."""
+        library = self.library if name == BUILTIN else None
+        return {"library": library, "vision_model": self.vision_model, "vision_endpoint": self.vision_endpoint}
 
     def checkpoints(self) -> dict[tuple[str, str], Path | None]:
         """Every model by its role and name, with its folder if it is a Statewise checkpoint."""

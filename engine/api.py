@@ -11,39 +11,75 @@ import torch
 from numpy.typing import ArrayLike
 
 from engine import checkpoint
+from engine.backbones.chat import ChatModel, load_chat
 from engine.backbones.encoder import Encoder, load_encoder
 from engine.backbones.memory import RememberingEncoder
+from engine.backbones.precision import warn_of_other_precision
+from engine.backbones.procedures import write_procedure
+from engine.cooking.collection import index_collection
 from engine.cooking.own_steps import own_procedure
+from engine.cooking.states import RecipeStates
 from engine.errors import InputError, ModelError
 from engine.media.source import Source
 from engine.planning.familiarity import unknown_side
+from engine.planning.library_plan import LibraryPlanner
 from engine.planning.model import KIND, PlanningModel
 from engine.planning.observation import observe_ends
 from engine.planning.options import PlanOptions
-from engine.planning.own_plan import StepStates, plan_own
+from engine.planning.own_plan import plan_own
 from engine.planning.own_sentences import OwnSentences
-from engine.planning.procedure import Procedure
+from engine.planning.procedure import Procedure, find_procedure
 from engine.planning.query import Query, embed_ends
 from engine.planning.restrictions import UNRESTRICTED, Restrictions, restrictions_of
 from engine.planning.result import Plan
 from engine.planning.search import allowed_horizons
+from engine.planning.stretches import StepStates
 from engine.planning.task_plan import plan_task
+
+type Folder = str | os.PathLike[str]
 
 
 class Planner:
     """Gives the steps between a start and a goal. Make one with ``Planner.load()``."""
 
-    def __init__(self, model: PlanningModel, sentence_file: Path | None = None) -> None:
-        self.model = model
-        self._own_sentences = OwnSentences(sentence_file)
+    def __init__(
+        self,
+        model: PlanningModel,
+        library: Folder | None = None,
+        sentence_file: Path | None = None,
+        vision_model: ChatModel | None = None,
+    ) -> None:
+        self.model, self._vision_model = model, vision_model
+        self._own_sentences, self._states = OwnSentences(sentence_file), RecipeStates()
+        if library is not None and model.kitchen is None:
+            raise InputError("This checkpoint has no library of dishes, so it cannot take yours. Use the shipped one.")
+        own = None if library is None else index_collection(Path(library), self.encoder, self._states.after)
+        self._library = model.kitchen and LibraryPlanner(model, model.kitchen, own)
+        self.procedures = self._library.catalogue.procedures if self._library else model.vocabulary.procedures
+        """Every task and dish that can be planned."""
 
     @classmethod
-    def load(cls, folder: str | os.PathLike[str] | None = None, *, sentence_file: Path | None = None) -> Self:
+    def load(
+        cls,
+        folder: Folder | None = None,
+        *,
+        library: Folder | None = None,
+        sentence_file: Path | None = None,
+        vision_model: str | None = None,
+        vision_endpoint: str | None = None,
+    ) -> Self:
         """The shipped checkpoint, or one that ``python -m engine.train planner`` wrote.
 
+        ``library`` is a folder of your own recipes, or an export, to plan among beside the shipped dishes.
         ``sentence_file`` keeps what ``sentences=True`` writes. Without it, nothing of a plan reaches the disk.
+        ``vision_model``, served at ``vision_endpoint``, is sent the pictures whenever a plan is doubtful.
         """
-        return cls(PlanningModel.load(checkpoint.shipped(KIND) if folder is None else folder), sentence_file)
+        if (vision_model is None) != (vision_endpoint is None):
+            raise InputError("Name both a vision model and its endpoint, or neither.")
+        chat = None if vision_model is None else load_chat(vision_model, vision_endpoint)
+        return cls(
+            PlanningModel.load(checkpoint.shipped(KIND) if folder is None else folder), library, sentence_file, chat
+        )
 
     @cached_property
     def encoder(self) -> Encoder:
@@ -52,11 +88,12 @@ class Planner:
                 "This checkpoint was trained on features of an unnamed encoder, so it cannot read pictures. "
                 "Use plan_features, or name the encoder in the data folder's data.json and train again."
             )
+        warn_of_other_precision(self.model.config.precision)
         return load_encoder(self.model.config.encoder)
 
     def tasks(self) -> dict[str, str]:
         """The name of everything that can be planned, by id."""
-        return {task.id: task.name for task in self.model.vocabulary.tasks}
+        return {each.id: each.name for each in self.procedures}
 
     def plan(self, start: Source, goal: Source | None = None, *arguments: Any, **options: Any) -> Plan:
         """The steps from ``start`` to ``goal``, each a path, a PIL image or an array. See ``PlanOptions`` for the rest.
@@ -81,31 +118,56 @@ class Planner:
         return replace(plan, doubt=unknown_side(self.model.familiarity, query))
 
     def _plan_known(self, start: Source, goal: Source | None, options: PlanOptions) -> Plan:
-        vocabulary = self.model.vocabulary
         allowed_horizons(self.model, options.horizon)
         if options.goal_text and not self.model.probe.text_scale:
             raise InputError("This checkpoint was trained on video features, and needs a picture of the goal.")
-        fixed = None if options.task is None else vocabulary.find_task(options.task)
-        restrictions = restrictions_of(vocabulary.procedures, options, vocabulary.names_of_labels)
-        allowed = {at: each for at, each in enumerate(restrictions) if each and fixed in (None, at)}
+        fixed = None if options.task is None else find_procedure(self.procedures, options.task)
+        restrictions = restrictions_of(self.procedures, options, self.model.vocabulary.names_of_labels)
+        if not (allowed := {at: each for at, each in enumerate(restrictions) if each and fixed in (None, at)}):
+            raise InputError("No plan fits: the steps that are done are not all of one task, or not of this one.")
         query = self._query(start, goal, options)
-        plan = plan_task(self.model, query, options, allowed)
-        task = vocabulary.find_task(plan.task.id)
-        plan = _understood(plan, vocabulary.procedures[task], allowed[task])
-        plan = replace(plan, doubt=unknown_side(self.model.familiarity, query))
-        return plan if fixed is None else replace(plan, task=replace(plan.task, probability=None))
+        if self._library:
+            plan = self._library.plan(query, options, allowed)
+        else:
+            plan = plan_task(self.model, query, options, allowed)
+        chosen = next(at for at in allowed if self.procedures[at].id == plan.task.id)
+        plan = _understood(plan, self.procedures[chosen], allowed[chosen])
+        plan = replace(plan, doubt=unknown_side(self.model.familiarity, query) or plan.doubt)
+        if fixed is not None:
+            return replace(plan, task=replace(plan.task, probability=None))
+        if plan.doubt and self._vision_model and not (query.start.is_blank or query.goal.is_blank):
+            return self._plan_written(self._vision_model, query, options)
+        return plan
+
+    def _plan_written(self, chat: ChatModel, query: Query, options: PlanOptions) -> Plan:
+        start, goal = (
+            seen.frames[len(seen.frames) // 2] if seen.frames else None for seen in (query.start, query.goal)
+        )
+        assert start is not None
+        own = own_procedure(write_procedure(chat, start, goal or query.goal_text or "it is finished", options.horizon))
+        source = f"No known procedure fitted, so {chat.name} wrote these steps. Nobody has tried them."
+        own = replace(own, name=f"Steps written by {chat.name}", source=source)
+        return self._follow(own, query, options, restrictions_of([own], options)[0] or UNRESTRICTED)
 
     def _plan_own(self, start: Source, goal: Source | None, options: PlanOptions) -> Plan:
         own = own_procedure(options.steps)
-        restrictions = restrictions_of([own], options)[0] or UNRESTRICTED
-        query, states = self._query(start, goal, options), None
+        restrictions = restrictions_of([own], options)[0] or UNRESTRICTED  # Bad words are refused before slow work.
+        query = self._query(start, goal, options)
         if not (options.ordered or query.has_goal_picture or query.goal_text):
             raise InputError("Unordered skills have no last step, so they need a goal.")
+        return self._follow(own, query, options, restrictions)
+
+    def _follow(self, own: Procedure, query: Query, options: PlanOptions, restrictions: Restrictions) -> Plan:
+        """The states come from a language model if that is asked for, and otherwise from the tracker, for cooking."""
+        kitchen = self._library if self._library and not options.sentences and self._library.shows_food(query) else None
         if options.sentences:
             written = self._own_sentences.of(own.steps)
             states = StepStates([list(step.before) for step in written], [list(step.after) for step in written])
+        else:
+            tracked = options.ordered and (kitchen or own.ingredients)
+            states = StepStates.of(replace(own, states=self._states.after(own)) if tracked else own)
         plan = plan_own(own, states, query, options, restrictions, self._texts, self.model.stages)
-        return _understood(plan, own, restrictions)
+        return _understood(kitchen.with_facts(plan, query) if kitchen else plan, own, restrictions)
 
     def _query(self, start: Source, goal: Source | None, options: PlanOptions) -> Query:
         first, last = observe_ends(start, goal, options)

@@ -41,6 +41,9 @@ def plan(
     *,
     options: Annotated[CommandOptions, tyro.conf.arg(name="")],
     checkpoint: Path | None = None,
+    library: Path | None = None,
+    vision_model: str | None = None,
+    vision_endpoint: str | None = None,
     json: bool = False,
 ) -> None:
     """Give the steps between how things are and how they should be.
@@ -49,10 +52,19 @@ def plan(
         start: A photo or clip of how things are.
         goal: A photo or clip of how they should be. Without it, a later moment of a clip, or else the last step.
         checkpoint: A planner checkpoint. Without it, the shipped one.
+        library: A folder of your own recipes, or a Mealie, Tandoor or Paprika export, to plan among too.
+        vision_model: A model that is sent your pictures, and writes the steps, when the plan is doubtful.
+        vision_endpoint: Where that model is served, in OpenAI's protocol.
         json: Print the plan as JSON.
     """
     start, goal = existing_file(start), goal and existing_file(goal)
-    planner = Planner.load(checkpoint, sentence_file=cache_folder() / "own-steps.json")
+    planner = Planner.load(
+        checkpoint,
+        library=library,
+        sentence_file=cache_folder() / "own-steps.json",
+        vision_model=vision_model,
+        vision_endpoint=vision_endpoint,
+    )
     result = planner.plan_with(start, goal, options)
     print(json_format.dumps(result.to_dict(), indent=1) if json else as_text(result))
 
@@ -64,6 +76,7 @@ def as_text(result: Plan) -> str:
     lines += [f"{task.name} ({task.id}{chance})", result.source, *([f"Other tasks: {others}"] if others else []), ""]
     if result.recipe and result.recipe.ingredients:
         lines += ["Ingredients: " + "; ".join(result.recipe.ingredients), ""]
+    lines += [f"  Now at: {result.pictured_step.name}"] if result.pictured_step else []
     lines += [f"  Done: {step}" for step in result.done] + [f"  Left out: {step}" for step in result.excluded]
     for number, step in enumerate(result.steps, 1):
         lines.append(f"{number:>3}. {step.name}")

@@ -118,18 +118,20 @@ def benchmark(dataset: str) -> Callable[..., None]:
     return command
 
 
-def vocabulary(annotations: Path, pairs: Path, out: Path) -> None:
+def vocabulary(annotations: Path, pairs: Path, out: Path, overwrite: bool = False) -> None:
     """Gather the data of the shipped checkpoint: four datasets' step sequences, and our sentences.
 
     Args:
         annotations: Holds the folders crosstask, coin, niv and captaincook4d.
         pairs: Holds index.jsonl and the captioned frames that it names.
         out: The data folder to write.
+        overwrite: Replace a step table that has been edited.
     """
     from engine.backbones.encoder import SIGLIP
     from engine.data.planning.shipped_data import write_shipped_data
 
-    written = write_shipped_data(annotations, pairs, out, SIGLIP)
+    with claimed(out):
+        written = write_shipped_data(annotations, pairs, out, SIGLIP, overwrite)
     print(f"Wrote {len(written)} videos of {len({video.task for video in written})} tasks to {out}.")
 
 

@@ -1,27 +1,39 @@
-"""Which plans are about food, and such a plan as a recipe to illustrate."""
+"""Where the two jobs meet: recipes as procedures, and plans as recipes."""
 
+from engine.planning.food import is_food
+from engine.planning.procedure import Procedure
 from engine.planning.result import Plan
 from engine.recipes.recipe import Recipe
 
-_ALL_COOKING = "captaincook4d/"
-_COOKING = {
-    "coin": "BlowSugar,BoilNoodles,CleanFish,CleanShrimp,CookOmelet,CutCantaloupe,CutGrapeFruit,CutMango,MakeBurger,"
-    "MakeChocolate,MakeCocktail,MakeCoffee,MakeCookie,MakeFrenchFries,MakeHomemadeIceCream,MakeHummus,MakeLambKebab,"
-    "MakeMatchaTea,MakeOrangeJuice,MakePickles,MakePizza,MakeSalad,MakeSalmon,MakeSandwich,MakeStrawberrySmoothie,"
-    "MakeSugarCoatedHaws,MakeTea,MakeYoutiao,RoastChestnut,SmashGarlic,UseRiceCookerToCookRice,UseSoyMilkMaker,"
-    "UseToaster,WrapZongzi",
-    "crosstask": "Grill Steak,Make a Latte,Make Banana Ice Cream,Make Bread and Butter Pickles,"
-    "Make French Strawberry Cake,Make French Toast,Make Irish Coffee,Make Jello Shots,Make Kerala Fish Curry,"
-    "Make Kimchi Fried Rice,Make Lemonade,Make Meringue,Make Pancakes,Make Taco Salad",
-    "niv": "making coffee",
-}
-COOKING_TASKS = frozenset(f"{dataset}/{name}" for dataset, names in _COOKING.items() for name in names.split(","))
-
 
 def is_cooking(plan: Plan) -> bool:
-    """False for a task of your own, about which nothing is known."""
-    return plan.task.id in COOKING_TASKS or plan.task.id.startswith(_ALL_COOKING)
+    return is_food(plan.task.id)
 
 
 def as_recipe(plan: Plan) -> Recipe:
-    return Recipe(plan.task.name, "", [], [f"{step.name.rstrip('.')}." for step in plan.steps])
+    """The whole recipe that a plan is a part of, less any forbidden step. Without one, the plan's own steps."""
+    if not (whole := _whole_recipe(plan)):
+        return Recipe(plan.task.name, "", [], [_sentence(step.name) for step in plan.steps])
+    title = whole.other_names[0] if plan.is_own and whole.other_names else whole.name
+    steps = [_sentence(whole.steps[at]) for at in _kept(plan, whole)]
+    return Recipe(title, "" if plan.is_own else plan.source, list(whole.ingredients), steps)
+
+
+def places_in_recipe(plan: Plan) -> list[int]:
+    """Where each of the plan's steps stands in ``as_recipe(plan)``."""
+    if not (whole := _whole_recipe(plan)):
+        return list(range(len(plan.steps)))
+    return [_kept(plan, whole).index(step.id) for step in plan.steps]
+
+
+def _whole_recipe(plan: Plan) -> Procedure | None:
+    """A bare list of the user's may be unordered, or hold several procedures."""
+    return plan.recipe if plan.recipe and (plan.recipe.ingredients or not plan.is_own) else None
+
+
+def _kept(plan: Plan, whole: Procedure) -> list[int]:
+    return [at for at, step in enumerate(whole.steps) if step not in plan.excluded]
+
+
+def _sentence(step: str) -> str:
+    return f"{step}." if step[-1].isalnum() else step

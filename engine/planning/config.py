@@ -1,6 +1,6 @@
 """A planner's architecture and settings, as its checkpoint stores them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from engine.errors import InputError
@@ -45,7 +45,11 @@ class PlannerConfig:
     window: str
     horizons: list[int]
     decoding: Literal["structured", "paper"]
-    """The calibrated mix of probe, network and prior; or Viterbi over the network's probabilities alone."""
+    """The calibrated mix of the linear probe, network and prior; or Viterbi over the network's probabilities alone."""
     trained_on: Literal["features", "sentences"]
     seed: int
     command: str
+    precision: str | None = None
+    """What the encoder ran in when it made the features, if that is known."""
+    seen_videos: list[str] = field(default_factory=list)
+    """Fingerprints of the training and validation videos, which must not be tested on."""

@@ -14,10 +14,13 @@ from engine import checkpoint
 from engine.planning.config import Architecture, PlannerConfig
 from engine.planning.decoding import IMPOSSIBLE, advance
 from engine.planning.familiarity import Familiarity
+from engine.planning.gap import ModalityGap
+from engine.planning.kitchen import TEXTS, Kitchen
 from engine.planning.network import Decoded, Encoded, SchemaNetwork
 from engine.planning.prior import StepPrior
 from engine.planning.stages import StageMap
 from engine.planning.vocabulary import Vocabulary, read_sentences, write_sentences
+from engine.tensor_file import TensorFile
 
 KIND = "planner"
 WEIGHTS, VOCABULARY = "model.safetensors", "vocabulary.json"
@@ -91,6 +94,8 @@ class PlanningModel(nn.Module):
         self.register_buffer("task_weights", torch.zeros(len(TaskWeights._fields)))
         self.familiarity: Familiarity | None = None
         self.stages: StageMap | None = None
+        self.gap: ModalityGap | None = None
+        self.kitchen: Kitchen | None = None
 
     @property
     def weights(self) -> StepWeights:
@@ -157,7 +162,7 @@ class PlanningModel(nn.Module):
             tensors["network.embeddings"] = tensors["network.embeddings"].half()
             save_file(tensors, staging / WEIGHTS)
             write_sentences(staging / VOCABULARY, self.vocabulary.tasks)
-            for part in filter(None, (self.familiarity, self.stages)):
+            for part in filter(None, (self.familiarity, self.stages, self.gap, self.kitchen)):
                 part.save(staging)
 
     @classmethod
@@ -171,10 +176,15 @@ class PlanningModel(nn.Module):
             tensors = {key.replace("matcher.", "probe."): row for key, row in load_file(Path(folder) / WEIGHTS).items()}
             threshold = tensors.pop("probe.familiar_above", None)
             model.load_state_dict(tensors)
-            model.stages = StageMap.load(Path(folder)) if (Path(folder) / StageMap.FILE).exists() else None
+            model.stages, model.gap = _optional(StageMap, Path(folder)), _optional(ModalityGap, Path(folder))
+            model.kitchen = Kitchen.load(Path(folder)) if (Path(folder) / TEXTS).exists() else None
             if (Path(folder) / Familiarity.FILE).exists():
                 model.familiarity = Familiarity.load(Path(folder))
             elif threshold is not None and config.trained_on == "sentences":  # It may be stored as this alone.
                 sentences = model.network.embeddings.flatten(0, 1)
                 model.familiarity = Familiarity(0 * sentences[0], sentences, sentences[:0], threshold)
         return model.eval().requires_grad_(False)
+
+
+def _optional[Part: TensorFile](part: type[Part], folder: Path) -> Part | None:
+    return part.load(folder) if (folder / part.FILE).exists() else None

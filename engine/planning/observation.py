@@ -17,7 +17,7 @@ Side = Literal["start", "goal"]
 # A state is the mean of three frames a second apart, as in training.
 SECONDS_AROUND = (-1, 0, 1)
 SECONDS_FROM_EDGE = 1.5
-MAX_SIDE = 1024
+MAX_SIDE = 768
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def observe(source: Source | None, side: Side, time: float | None = None) -> Obs
         return Observation([_small(read_picture(source, side))])
     if time is not None and (isinstance(time, bool) or not isinstance(time, int | float | np.number)):
         raise InputError(f"The {side} time must be a number of seconds, not {time!r}.")
-    with open_media(source, enough=MAX_SIDE * 2 // 3) as media:
+    with open_media(source, enough=MAX_SIDE * 7 // 8) as media:
         if (duration := media.duration) is None:
             return Observation([_small(next(media.frames_at([0.0])))])
         if time is None:
@@ -68,6 +68,5 @@ def observe(source: Source | None, side: Side, time: float | None = None) -> Obs
 
 
 def _small(frame: Image.Image) -> Image.Image:
-    """Encoders see a few hundred pixels, and a plan keeps its frames."""
-    frame.thumbnail((MAX_SIDE, MAX_SIDE))
-    return frame
+    """Encoders see a few hundred pixels, and a plan keeps its frames. Reducing by a whole factor is quick."""
+    return frame.reduce(factor) if (factor := max(frame.size) // MAX_SIDE) > 1 else frame

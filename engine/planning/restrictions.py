@@ -72,5 +72,6 @@ def nothing_fits() -> InputError:
     return InputError("No plan fits: too few steps are left. Ask for fewer steps, or lift a restriction.")
 
 
-def nothing_left() -> InputError:
-    return InputError("Nothing is left to do: no step comes after those that are done.")
+class NothingLeft(InputError):
+    def __init__(self) -> None:
+        super().__init__("Nothing is left to do: no step comes after those that are done.")

@@ -7,6 +7,7 @@ from engine.planning.observation import Observation
 from engine.planning.procedure import OWN_STEPS, Procedure
 
 ALTERNATIVES = 3
+DESCRIPTIONS = 5
 
 type Doubt = Literal["start", "goal", "unsure"]
 DOUBTS: dict[Doubt, str] = {
@@ -42,7 +43,7 @@ class PlannedStep(NamedStep):
 class Description:
     text: str
     score: float
-    """For a fact about food, its probability. Otherwise a cosine similarity."""
+    """A cosine similarity or, for a fact, its probability."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,11 @@ class Plan:
     """These two are the steps that the user's words were taken to mean."""
     recipe: Procedure | None = None
     """The whole recipe or list that the steps are a part of."""
+    pictured_step: NamedStep | None = None
+    """With no goal, the step of the recipe that the start seems to show."""
+    goal_text: str | None = None
+    states_are_facts: bool = False
+    """The start and the goal are described by facts with probabilities, and not by sentences with cosines."""
 
     @property
     def unfamiliar(self) -> bool:

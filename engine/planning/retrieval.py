@@ -9,13 +9,11 @@ from torch.nn.functional import normalize
 
 from engine.planning.model import PlanningModel, Reading
 from engine.planning.network import AFTER, BEFORE
-from engine.planning.result import Description
-
-TOP = 5
+from engine.planning.result import DESCRIPTIONS, Description
 
 
 def top_distinct(
-    texts: Sequence[str], scores: Tensor, count: int = TOP, chosen_by: Tensor | None = None
+    texts: Sequence[str], scores: Tensor, count: int = DESCRIPTIONS, chosen_by: Tensor | None = None
 ) -> list[Description]:
     found: dict[str, Description] = {}
     for index in (scores if chosen_by is None else chosen_by).argsort(descending=True, stable=True).tolist():

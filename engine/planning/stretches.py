@@ -9,9 +9,11 @@ import torch
 from torch import Tensor
 
 from engine.planning.decoding import IMPOSSIBLE, Ranked, ranked_paths
-from engine.planning.restrictions import Restrictions, nothing_fits, nothing_left
-from engine.planning.result import ALTERNATIVES
-from engine.planning.tuning import SAME_STEP_COSINE, SAME_STEP_PENALTY
+from engine.planning.procedure import Procedure
+from engine.planning.query import Query
+from engine.planning.restrictions import NothingLeft, Restrictions, nothing_fits
+from engine.planning.result import ALTERNATIVES, Alternative, Description, NamedStep, NamedTask, Plan, PlannedStep
+from engine.planning.tuning import NEXT_STEP_HANDICAP, SAME_STEP_COSINE, SAME_STEP_PENALTY
 
 
 @dataclass(frozen=True)
@@ -19,24 +21,68 @@ class Ends:
     scores: Tensor  # [2, N]
     likeness: float = 1.0
     """The cosine between the two pictures. Unlike pictures seldom show one and the same step."""
+    pictured: int | None = None
+    """With no goal, the step that the start shows."""
 
     @property
     def same_step_penalty(self) -> float:
         return SAME_STEP_PENALTY * max(0.0, SAME_STEP_COSINE - self.likeness)
 
 
-def to_the_end(start: Tensor) -> Ends:
-    """With no goal, the last step is the list's last."""
-    return Ends(torch.stack([start, 0.1 * IMPOSSIBLE * torch.arange(len(start)).flip(0).clamp_max(1)]))
+@dataclass(frozen=True)
+class StepStates:
+    """The sentences that hold before and after each step. There may be none."""
+
+    before: list[list[str]]
+    after: list[list[str]]
+
+    @classmethod
+    def of(cls, procedure: Procedure) -> StepStates:
+        after = [[state] for state in procedure.states] or [[] for _ in procedure.steps]
+        return cls([[], *after[:-1]], after)
+
+
+def to_the_end(pictured: Tensor) -> Ends:
+    """With no goal. A pictured step may be under way or finished, so it speaks for itself and for the next one."""
+    start = torch.cat([pictured[:1], torch.logaddexp(pictured[1:], pictured[:-1] - NEXT_STEP_HANDICAP)])
+    goal = torch.full_like(start, IMPOSSIBLE / 10)
+    goal[-1] = 0
+    return Ends(torch.stack([start, goal]), pictured=int(pictured.argmax()))
+
+
+def listed_plan(
+    procedure: Procedure, states: StepStates, ends: Ends, ranked: Ranked, between: list[Description], query: Query
+) -> Plan:
+    """It has no descriptions of its start and goal yet."""
+    names, ((path, probability), *others) = procedure.steps, ranked.paths
+    return Plan(
+        NamedTask(procedure.id, procedure.name, 1.0),
+        [
+            PlannedStep(at, names[at], chance, states.before[at], states.after[at])
+            for at, chance in zip(path, ranked.step_probabilities, strict=True)
+        ],
+        probability,
+        [],
+        [],
+        between,
+        [Alternative([NamedStep(at, names[at]) for at in other], chance) for other, chance in others],
+        query.start,
+        query.goal,
+        procedure.source,
+        recipe=procedure,
+        goal_text=query.goal_text,
+        pictured_step=None if ends.pictured is None else NamedStep(ends.pictured, names[ends.pictured]),
+    )
 
 
 def best_stretches(ends: Ends, horizon: int | None, restrictions: Restrictions) -> Ranked:
     """The likeliest pairs of a first and a last step, with every allowed step between them."""
     behind = max(restrictions.done, default=-1) + 1
     kept = _allowed(range(behind, ends.scores.shape[1]), restrictions)
-    (start, goal), places = ends.scores[:, kept], torch.arange(len(kept))
-    if behind:  # A picture of a finished step speaks for the first step that is left.
-        start[0] = ends.scores[0, : int(kept[0]) + 1].logsumexp(0)
+    # A picture of a finished or forbidden step speaks for the nearest step that is left.
+    start = torch.stack([part.logsumexp(0) for part in ends.scores[0].tensor_split(kept + 1)[:-1]])
+    goal = torch.stack([part.logsumexp(0) for part in ends.scores[1].tensor_split(kept)[1:]])
+    places = torch.arange(len(kept))
     lengths = places - places[:, None] + 1  # [first, last]
     possible = lengths > 0 if horizon is None else lengths == horizon
     if not possible.any():
@@ -76,7 +122,7 @@ def _chain_length(start: Tensor, goal: Tensor, same_step_penalty: float) -> int:
 
 def _allowed(left: range | list[int], restrictions: Restrictions) -> Tensor:
     if not left:
-        raise nothing_left()
+        raise NothingLeft()
     if not (kept := [step for step in left if step not in restrictions.forbidden]):
         raise nothing_fits()
     return torch.tensor(kept)

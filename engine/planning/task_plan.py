@@ -6,12 +6,11 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from engine.errors import InputError
 from engine.planning import retrieval
 from engine.planning.model import PlanningModel
 from engine.planning.options import PlanOptions
 from engine.planning.query import Query
-from engine.planning.restrictions import Restrictions, nothing_left
+from engine.planning.restrictions import NothingLeft, Restrictions
 from engine.planning.result import ALTERNATIVES, Alternative, NamedStep, NamedTask, Plan, PlannedStep
 from engine.planning.search import Constraints, search
 
@@ -37,13 +36,14 @@ def plan_task(model: PlanningModel, query: Query, options: PlanOptions, allowed:
         ],
         probability,
         start_states,
-        goal_states if query.has_goal_picture or query.goal_text else [],
+        goal_states if query.has_goal_picture else [],
         retrieval.mid_states(model, reading, path, found.mid_states),
         [Alternative([NamedStep(at, steps[at].name) for at in other], chance) for other, chance in others],
         query.start,
         query.goal,
         vocabulary.procedures[found.task].source,
         [named_task(task) for task in rivals[:ALTERNATIVES]],
+        goal_text=query.goal_text,
     )
 
 
@@ -59,8 +59,6 @@ def _features(model: PlanningModel, query: Query) -> Tensor:
 def _constraints(
     model: PlanningModel, query: Query, options: PlanOptions, allowed: Mapping[int, Restrictions]
 ) -> Constraints:
-    if not allowed:
-        raise InputError("No plan fits: the steps that are done are not all of one task, or not of this one.")
     barred: set[int] = set()
     unfinished = set()
     for task, restrictions in allowed.items():
@@ -69,6 +67,6 @@ def _constraints(
         if len(behind) < span.stop - span.start:
             unfinished.add(task)
     if not unfinished:
-        raise nothing_left()
+        raise NothingLeft()
     to_the_end = not query.has_goal_picture
     return Constraints(options.horizon, frozenset(unfinished), frozenset(barred), options.repeats, to_the_end)

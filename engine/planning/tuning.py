@@ -7,12 +7,43 @@
 INVERSE_TEMPERATURE = 50.0
 """Turns SigLIP's cosines into probabilities among the steps of one list."""
 STAGE_MAP_WEIGHT = 0.12
-STATE_SHARE = 0.5
+STATE_SHARE = 0.3
 """How much of a step's score comes from its states, where it has any, and not from its own text."""
 SAME_STEP_COSINE, SAME_STEP_PENALTY = 0.9, 20.0
 """Two pictures that are less alike than this are penalised, for each unit of cosine, for showing one step."""
 OWN_STEP_COSINE = 0.03
 """One frame in a hundred is less like all of its own video's steps than this."""
+PROGRESS_WEIGHT = 8.0
+"""Of the match between how late a picture looks and how late a step comes."""
+NEXT_STEP_HANDICAP = 0.02
+"""Breaks a tie in favour of the pictured step over the one after it."""
+
+# Ranking a library. Chosen by the log likelihood of the right dish on the development videos.
+SHORTLIST, FINALISTS = 100, 12
+BEST_STATE_INVERSE_TEMPERATURE = 80.0
+"""A procedure's best state is a soft maximum."""
+UNSURE_BELOW = 0.12
+"""A plan with a lower chance is flagged. It flags about a third of the development videos."""
+FOOD_TASK_HANDICAP = 1.5
+"""In nats. A broad task, such as making a salad, resembles many pictures, but a dish's recipe is of more use."""
+OWN_RECIPE_BONUS = 1.0
+"""In nats: people cook from their own collection more often than from ours. Set by judgement."""
+
+# The ends of a library's recipe. Chosen by word overlap with the true steps, over all pairs of development frames.
+DISH_INVERSE_TEMPERATURE = 50.0
+EARLY_START_BIAS, LATE_GOAL_BIAS = 8.0, 6.0
+
+# A goal in words. Set by trying dishes' names, descriptions and phrases that are about neither.
+WORDS_INVERSE_TEMPERATURE, PICTURE_WEIGHT_WITH_WORDS = 30.0, 0.3
+WORDS_MARGIN = 0.2
+"""Entries that fit the words this much worse than the best are ruled out."""
+STATE_NAME_HANDICAP = 0.05
+"""A procedure has many states and one title, so its best state has to fit better to count."""
+KNOWN_WORDS = 0.85
+"""A goal that fits nothing this well is flagged."""
+
+# Descriptions. Set by reading them.
+FACTS_PER_FACET = {"vessel": 1, "food": 3, "state": 2}
 
 # Familiarity. Chosen by AUROC between known tasks and unrelated pictures.
 STRANGER_WEIGHT = 0.7

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cached_property
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -58,22 +57,6 @@ class Vocabulary:
     @cached_property
     def names_of_labels(self) -> dict[str, str]:
         return {step.label.casefold(): step.name for step in self.steps}
-
-    def find_task(self, wanted: str) -> int:
-        """The task with this id or, failing that, this name. Letter case does not matter."""
-        key = str(wanted).strip().casefold()
-        found = [index for index, task in enumerate(self.tasks) if task.id.casefold() == key] or [
-            index for index, task in enumerate(self.tasks) if task.name.casefold() == key
-        ]
-        if len(found) == 1:
-            return found[0]
-        if found:
-            raise InputError(f"{wanted!r} names several tasks. Use {' or '.join(self.tasks[i].id for i in found)}.")
-        ids = {spelling.casefold(): task.id for task in self.tasks for spelling in (task.id, task.name)}
-        similar = dict.fromkeys(ids[match] for match in get_close_matches(key[:100], ids))
-        raise InputError(
-            f"There is no task {wanted!r}." + (f" Did you mean {' or '.join(similar)}?" if similar else "")
-        )
 
 
 def read_sentences(path: Path) -> list[Task]:

@@ -29,10 +29,22 @@ _CANONICAL = {_stem(word): _stem(group.split()[0]) for group in _SYNONYMS for wo
 _cached_stem = lru_cache(maxsize=50_000)(_stem)
 
 
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold())))
+
+
+def slug(name: str) -> str:
+    return "-".join(_words(name))
+
+
 def stems(text: str) -> frozenset[str]:
     """The stems of the words that carry meaning, without case or accents."""
-    plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
-    return frozenset(_cached_stem(word) for word in re.findall(r"\w+", plain) if not _FILLERS.fullmatch(word))
+    return frozenset(_cached_stem(word) for word in _words(text) if not _FILLERS.fullmatch(word))
+
+
+def overlap(first: frozenset[str], second: frozenset[str]) -> float:
+    """The Dice coefficient."""
+    return 2 * len(first & second) / max(len(first) + len(second), 1)
 
 
 def action_stems(text: str) -> frozenset[str]:

@@ -90,7 +90,7 @@ def test_a_plan_comes_after_what_is_done(planner, pictures, fries):
 
 
 def test_a_step_repeats_only_where_its_task_repeats_it(planner, pictures):
-    knead, roll, top, _ = planner.model.vocabulary.procedures[planner.model.vocabulary.find_task(PIZZA)].steps
+    knead, roll, top, _ = next(each for each in planner.procedures if each.id == PIZZA).steps
     with pytest.raises(InputError, match="No plan fits"):
         planner.plan(*pictures, 6, PIZZA, done=[knead, roll], exclude=[top])
 

@@ -85,7 +85,7 @@ class StandIns(Loaders):
         self.the_planner, self.the_painter, self.painters_loaded = Planner(), Painter(), []
         self.downloaded = set()
 
-    def planner(self, folder):
+    def planner(self, folder, **options):
         return self.the_planner
 
     def writer(self, name, endpoint):

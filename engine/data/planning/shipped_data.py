@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 
 from engine.data.planning import annotations as datasets
-from engine.data.planning.folder import FEATURES, SENTENCES, TABLE, write_settings
+from engine.data.planning.folder import FEATURES, SENTENCES, check_table, write_settings, write_table
 from engine.data.planning.state_sentences import shipped_tasks
-from engine.data.planning.step_table import AnnotatedVideo, Segment, with_validation, write_step_table
+from engine.data.planning.step_table import AnnotatedVideo, Segment, with_validation
 from engine.errors import InputError
 from engine.files import existing_file, read_json_lines, write_text
 from engine.planning.vocabulary import write_sentences
@@ -14,7 +14,9 @@ from engine.planning.vocabulary import write_sentences
 PAIRS = "pairs.jsonl"
 
 
-def write_shipped_data(annotations: Path, pairs: Path, out: Path, encoder: str) -> list[AnnotatedVideo]:
+def write_shipped_data(
+    annotations: Path, pairs: Path, out: Path, encoder: str, overwrite: bool
+) -> list[AnnotatedVideo]:
     if (out / FEATURES).exists():
         raise InputError(f"{out} holds another dataset's features. Choose another folder.")
     videos = [
@@ -28,10 +30,11 @@ def write_shipped_data(annotations: Path, pairs: Path, out: Path, encoder: str) 
         if task not in filmed:
             segments = tuple(Segment(step, float(at), at + 1.0) for at, step in enumerate(steps))
             videos.append(AnnotatedVideo(f"taxonomy_{task.partition('/')[2]}", task, "train", segments))
+    check_table(out, videos, overwrite)
     write_text(out / PAIRS, _pairs(pairs))
     write_sentences(out / SENTENCES, shipped_tasks())
     write_settings(out, encoder)
-    write_step_table(out / TABLE, videos)
+    write_table(out, videos)
     return videos
 
 

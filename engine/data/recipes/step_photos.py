@@ -89,5 +89,10 @@ def _line(entry: tuple[str, str]) -> str:
     return json.dumps({"photo": entry[0], "caption": entry[1]}) + "\n"
 
 
+def shipped_captions(paths: list[Path]) -> list[str | None]:
+    captions = read_json(MODEL_LABELLED)
+    return [captions.get(_digest(path)) for path in paths]
+
+
 def _digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()[:16]

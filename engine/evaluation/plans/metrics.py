@@ -1,11 +1,15 @@
 """How close predicted plans are to the true ones. Plans are [W, T] arrays of step numbers."""
 
+import sys
 from collections import defaultdict
+from functools import cache
 
 import numpy as np
 from scipy.special import log_softmax
 
 RESAMPLES = 2000
+# With fewer groups, a bootstrap interval is too narrow, and has no width at all if they agree.
+ENOUGH_GROUPS = 10
 
 
 def window_scores(predicted: np.ndarray, true: np.ndarray, bitwise: bool = False) -> dict[str, np.ndarray]:
@@ -20,12 +24,25 @@ def window_scores(predicted: np.ndarray, true: np.ndarray, bitwise: bool = False
 
 
 def interval(values: np.ndarray, groups: np.ndarray) -> tuple[float, float]:
-    """A 95% interval of the mean that resamples whole groups, since one video's windows are alike."""
+    """A 95% interval of the mean that resamples whole groups, since one video's windows are alike.
+
+    Where a few groups all score 0% or 100%, it is the exact binomial interval for that many groups.
+    """
     _, group = np.unique(groups, return_inverse=True)
     sums, counts = np.bincount(group, values), np.bincount(group)
     drawn = np.random.default_rng(0).integers(len(sums), size=(RESAMPLES, len(sums)))
     low, high = np.percentile(sums[drawn].sum(1) / counts[drawn].sum(1), [2.5, 97.5])
+    if len(sums) < ENOUGH_GROUPS:
+        _warn_of_few(len(sums))
+        if low == high in (0, 100):
+            bound = 100 * 0.025 ** (1 / len(sums))
+            return (bound, 100.0) if low else (0.0, 100 - bound)
     return float(low), float(high)
+
+
+@cache
+def _warn_of_few(groups: int) -> None:
+    print(f"Only {groups} videos or recipes were scored, so the intervals are not to be trusted.", file=sys.stderr)
 
 
 def uncertainty_scores(samples: list[np.ndarray], true: np.ndarray, steps: int) -> dict[str, np.ndarray]:

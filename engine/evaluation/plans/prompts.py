@@ -27,7 +27,7 @@ def evaluate_prompts(data: PlannerData, files: Sequence[Path]) -> dict[str, Any]
     """Each labelled frame chooses among the steps of every task that has one."""
     vocabulary, encoder = vocabulary_for(data), load_encoder(data.encoder or SIGLIP)
     pairs, others = (
-        read_pairs(data, vocabulary, encoder),
+        read_pairs(data, vocabulary, encoder, "all"),
         {str(file): SentenceIndex(read_sentences(file)) for file in files},
     )
     shown = {vocabulary.task_of[step] for step in pairs.steps.any(0).nonzero()[:, 0].tolist()}

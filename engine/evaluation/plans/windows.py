@@ -14,6 +14,7 @@ from torch.nn.functional import normalize
 
 from engine.checkpoint import read_config
 from engine.data.planning.folder import PlannerData
+from engine.data.planning.seen import check_unseen
 from engine.data.planning.windows import Segments, boundary_features, window_features
 from engine.errors import InputError
 from engine.evaluation.plans.metrics import interval, uncertainty_scores, window_scores
@@ -80,8 +81,12 @@ def predict_baseline(kind: Baseline, training: Windows, features: Tensor, steps:
     if kind == "retrieval":
         known = normalize(training.features.flatten(1), dim=-1)
         return training.steps[torch.cat([(rows @ known.T).argmax(1) for rows in features.flatten(1).split(512)])]
-    [(commonest, _)] = Counter(map(tuple, training.steps.tolist())).most_common(1)
-    return torch.tensor(commonest).expand(len(features), -1)
+    return commonest_plan(training.steps, len(features))
+
+
+def commonest_plan(plans: Tensor, copies: int) -> Tensor:
+    [(commonest, _)] = Counter(map(tuple, plans.tolist())).most_common(1)
+    return torch.tensor(commonest).expand(copies, -1)
 
 
 def evaluate_planners(
@@ -99,6 +104,7 @@ def evaluate_planners(
     for folder in checkpoints:
         model = PlanningModel.load(folder)
         check_encoder(model, data)
+        check_unseen(model.config.seen_videos, data, split, folder)
         if data.window != model.config.window:
             raise InputError(f"{folder} was trained on the {model.config.window} window, not the {data.window} one.")
         vocabulary, steps = model.vocabulary, len(model.vocabulary.steps)

@@ -16,11 +16,16 @@ FAMILIAR_FLAGGED = 0.07
 
 
 def fit_familiarity(
-    centre: Tensor, known: Tensor, strangers: Tensor, familiar: Tensor, most: float = 1.0
+    centre: Tensor,
+    known: Tensor,
+    strangers: Tensor,
+    familiar: Tensor,
+    most: float = 1.0,
+    flagged: float = FAMILIAR_FLAGGED,
 ) -> Familiarity:
-    """Set the threshold so that it flags a few of the ``familiar`` [W, 2, D] pairs. ``most`` caps it."""
+    """Set the threshold so that it flags this share of the ``familiar`` [W, 2, D] pairs. ``most`` caps it."""
     unfitted = Familiarity(centre, known, strangers, torch.zeros(()))
-    return replace(unfitted, threshold=unfitted.scores(familiar).quantile(FAMILIAR_FLAGGED).clamp_max(most))
+    return replace(unfitted, threshold=unfitted.scores(familiar).quantile(flagged).clamp_max(most))
 
 
 def fit_step_weights(model: PlanningModel, loss: Callable[[], Tensor], **start: float) -> None:

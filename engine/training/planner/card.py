@@ -1,36 +1,52 @@
 """The model card that is saved with a planner checkpoint."""
 
-from typing import Any
-
-from engine.planning.config import PlannerConfig
-from engine.planning.vocabulary import Vocabulary
+from engine.planning.model import PlanningModel
 
 _ON_FEATURES = """\
 It was trained on the features of {videos} videos, and picked on the validation videos. The step names
 and their order come from that data, whose terms apply to this checkpoint."""
 
 _ON_SENTENCES = """\
-It has seen no video of these tasks. It learned the step orders of {videos} annotated videos (each step
-counted once a video, so that plans do not loop), with the embeddings of state sentences in place of frames.
-Real frames with captions gave the offset, the scale
-and the noise that make a sentence's embedding resemble a picture's. The frozen encoder's own
-similarity to the sentences and the task names stays in every score, as a residual. The weight of each
-source was fitted on real cooking frames, so probabilities are least sure outside the kitchen.
-`stages.safetensors`, for users' own steps, and the threshold in `familiarity.safetensors` come from those frames too.
+The network has seen no video of its tasks. It learned the step orders of {videos} annotated videos, with the
+embeddings of state sentences in place of frames. Each step counts once a video, so that plans do not loop."""
+
+_FROM_SHIPPED = """\
+The network was trained anew on {videos} step orders drawn from the shipped checkpoint's transition counts, with the
+embeddings of state sentences in place of frames. The library, and all that is fitted on real frames, are copied from
+the shipped checkpoint."""
+
+_KITCHEN = """
+
+## The library
+
+`library.json` has {dishes} dishes. **Their recipes were written by a language model, and have not been cooked.** Check
+heat, times and allergens yourself.
+
+| File | Fitted on real cooking frames |
+|---|---|
+| `ranker.safetensors` | How to rank dishes, and the chance that one is right. |
+| `facts.safetensors` | A classifier for each fact that describes a picture. |
+| `stages.safetensors` | How a picture changes from step to step. |
+| `gap.safetensors` | How a picture's embedding differs from its caption's. |
+| `familiarity.safetensors` | The threshold below which a picture shows no known food or task. |
+
+Chances are least sure outside the kitchen.
 
 ## Data and credit
 
 - Step names and orders: CrossTask (Zhukov et al., 2019), COIN (Tang et al., 2019; CC BY-NC 4.0),
   NIV (Alayrac et al., 2016) and CaptainCook4D (Peddi et al., 2024), annotated by those datasets' makers.
-- Frames and captions: YouCook2 (Zhou et al., 2018; research use).
-- The state sentences, the display names, the names of unfamiliar things, and which steps those frames
-  show are model-labelled.
+- Frames and step captions: YouCook2 (Zhou et al., 2018; research use). 137 of the videos are held out of all fitting.
+- The recipes, the state sentences, the display names and the names of unfamiliar things are model-written. What those
+  frames show, and which dishes and steps they match, are model-labelled.
 
 Given those terms, these weights are for research and demonstration."""
 
 
-def planner_card(config: PlannerConfig, vocabulary: Vocabulary, metrics: dict[str, Any]) -> str:
-    training = _ON_FEATURES if config.trained_on == "features" else _ON_SENTENCES
+def planner_card(model: PlanningModel, videos: int, from_shipped: bool) -> str:
+    config, vocabulary = model.config, model.vocabulary
+    training = _FROM_SHIPPED if from_shipped else _ON_FEATURES if config.trained_on == "features" else _ON_SENTENCES
+    kitchen = _KITCHEN.format(dishes=len(model.kitchen.dishes.procedures)) if model.kitchen else ""
     lengths = " to ".join(map(str, dict.fromkeys([config.horizons[0], config.horizons[-1]])))
     return f"""\
 # Statewise planner
@@ -43,7 +59,7 @@ A SCHEMA model (Niu et al., 2024) that plans {lengths} steps between a start and
 
     {config.command}
 
-Validation figures are in `metrics.json` and `curve.png`.
+Its scores are in `metrics.json`, and its learning curve is `curve.png`.
 
-{training.format(videos=metrics["training_videos"])}
+{training.format(videos=videos)}{kitchen}
 """

@@ -27,31 +27,33 @@ ALWAYS_FAMILIAR = 0.5
 
 
 class FeatureSource:
-    def __init__(self, data: PlannerData, training: Segments, validation: Segments, jitter: bool) -> None:
-        self._segments = training
+    def __init__(
+        self, data: PlannerData, embeddings: Tensor, training: Segments, validation: Segments, jitter: bool
+    ) -> None:
+        self.embeddings, self.training, self.validation = embeddings, training, validation
         self.examples = boundary_features(data, training.videos, JITTER if jitter else JITTER[:1])  # [S, 2, J, D]
-        self._validation = boundary_features(data, validation.videos)
+        self._validation_features = boundary_features(data, validation.videos)
 
     def orders(self) -> list[list[int]]:
-        return self._segments.sequences()
+        return self.training.sequences()
 
     def observe(self, windows: Tensor) -> Tensor:
         offsets = torch.randint(self.examples.shape[2], (len(windows), 2))
         return self.examples[windows[:, [0, -1]], torch.arange(2), offsets]
 
     def observe_validation(self, windows: Tensor) -> Tensor:
-        return window_features(self._validation, windows)
+        return window_features(self._validation_features, windows)
 
     def fit_probe(self, model: PlanningModel) -> None:
-        steps, task_of = self._segments.steps, torch.tensor(model.vocabulary.task_of)
-        video, tasks = self._segments.video_of(), len(model.vocabulary.tasks)
+        steps, task_of = self.training.steps, torch.tensor(model.vocabulary.task_of)
+        video, tasks = self.training.video_of(), len(model.vocabulary.tasks)
         centre = self.examples.mean((0, 1, 2))
         states = self.examples.mean(2) - centre  # [S, 2, D]
         task_means = _means(states.mean(1), task_of[steps], tasks)[task_of, None]
         means = _means(states, steps, len(task_of), task_means, TASK_MEAN_EXAMPLES)  # [C, 2, D]
 
         # What a whole video shares, such as its kitchen and its light, says little about the step.
-        nuisance = _means((states - means[steps]).mean(1), video, len(self._segments.videos))
+        nuisance = _means((states - means[steps]).mean(1), video, len(self.training.videos))
         expected = centre + means[steps] + nuisance[video, None]
         residuals = (
             (self.examples[:, side, j] - expected[:, side]) for side in (0, 1) for j in range(self.examples.shape[2])
@@ -61,7 +63,7 @@ class FeatureSource:
         covariance = within + VIDEO_NUISANCE * nuisance.T @ nuisance / len(nuisance) + spread * torch.eye(len(centre))
 
         # A step starts much as the one before it ended.
-        earlier, later = steps[self._segments.windows(2)].T
+        earlier, later = steps[self.training.windows(2)].T
         before = _means(means[earlier, 1], later, len(task_of), means[:, 0], 1e-6)
         after = _means(means[later, 0], earlier, len(task_of), means[:, 1], 1e-6)
         prototypes = means.transpose(0, 1).lerp(torch.stack([before, after]), NEIGHBOUR_SHARE)
@@ -70,7 +72,9 @@ class FeatureSource:
         model.probe.step_bias = -(model.probe.steps * (prototypes / 2 + centre)).sum(-1)
         model.probe.task_bias = (task_of[steps].bincount(minlength=tasks) + 0.5).log()
         known = normalize(means.flatten(0, 1), dim=1)
-        model.familiarity = fit_familiarity(centre, known, known[:0], self._validation[:, :, 0], ALWAYS_FAMILIAR)
+        model.familiarity = fit_familiarity(
+            centre, known, known[:0], self._validation_features[:, :, 0], ALWAYS_FAMILIAR
+        )
 
     def calibrate(self, model: PlanningModel, held_out: list[Cases]) -> dict[str, float]:
         fit_step_weights(

@@ -12,8 +12,8 @@ MAX_HORIZON = 32
 
 @dataclass(frozen=True)
 class PlannerOptions:
-    data: Path
-    """A planner data folder."""
+    data: Path | None = None
+    """A planner data folder. Without it, the shipped sentences and step orders."""
     preset: Literal["default", "paper"] = "default"
     """paper is the published model and schedule."""
     horizon: int | None = None
@@ -42,5 +42,7 @@ class PlannerOptions:
     def __post_init__(self) -> None:
         if self.horizon is not None and not 1 <= self.horizon <= MAX_HORIZON:
             raise InputError(f"The horizon must be from 1 to {MAX_HORIZON}.")
+        if self.data is None and (self.preset == "paper" or self.text_encoder):
+            raise InputError("--preset paper and --text-encoder need --data.")
         if self.probabilistic and self.preset != "paper":
             raise InputError("--probabilistic is a variant of --preset paper. The default gives probabilities itself.")

@@ -1,25 +1,33 @@
 """Train a planner: the paper's preset, or our default, on real features or on sentences alone."""
 
 import hashlib
+import math
+import shlex
 from dataclasses import replace
+from pathlib import Path
 
 import torch
 from torch import Tensor
 
+from engine import checkpoint
 from engine.backbones.encoder import SIGLIP, load_encoder
 from engine.data.embeddings import embed_texts
 from engine.data.planning.folder import PlannerData
 from engine.data.planning.pairs import read_pairs
+from engine.data.planning.seen import fingerprints
 from engine.data.planning.state_sentences import vocabulary_for
 from engine.data.planning.windows import Segments
 from engine.errors import InputError
+from engine.evaluation.plans.metrics import window_scores
+from engine.evaluation.plans.windows import commonest_plan, predict
 from engine.planning.config import Architecture, PlannerConfig
-from engine.planning.model import PlanningModel, TaskWeights
+from engine.planning.model import KIND, PlanningModel, TaskWeights
 from engine.planning.vocabulary import Vocabulary
 from engine.training.loop import Schedule, fit
 from engine.training.planner.card import planner_card
 from engine.training.planner.features import FeatureSource
-from engine.training.planner.objective import PlanObjective, validation_cases
+from engine.training.planner.from_shipped import ShippedSource
+from engine.training.planner.objective import Cases, PlanObjective, validation_cases
 from engine.training.planner.options import PlannerOptions
 from engine.training.planner.sentences import SentenceSource
 from engine.training.run import Run
@@ -49,40 +57,20 @@ PAPER_HORIZON, LONGEST_HORIZON = 3, 8
 VALIDATED_HORIZONS = 4
 # For each task and horizon. How often a task was filmed says nothing of how often it will be asked about.
 IMAGINED_WINDOWS = 40
+SCORED_WINDOWS = 300
+# The shipped tasks give over 30,000 windows, so that a short run is enough.
+WITHOUT_DATA = {"epochs": 2, "batch_size": 128}
+
+type Source = FeatureSource | SentenceSource | ShippedSource
 
 
 def train_planner(options: PlannerOptions, run: Run) -> None:
-    data, paper = PlannerData.open(options.data), options.preset == "paper"
-    if paper and not data.has_features:
-        raise InputError(f"The paper preset needs video features, and {options.data} has no features folder.")
-    vocabulary = vocabulary_for(data)
-    training, validation = (
-        Segments.of([video for video in data.videos if video.split == split], vocabulary) for split in ("train", "val")
-    )
-    horizons = _horizons(options, training, validation)
-    text_encoder = options.text_encoder or (SIGLIP if data.has_features else data.encoder or SIGLIP)
+    paper = options.preset == "paper"
     torch.manual_seed(run.seed)
-    source: FeatureSource | SentenceSource
-    if data.has_features:
-        source = FeatureSource(data, training, validation, options.jitter and not paper)
-        embeddings = _embed(vocabulary, text_encoder, paper)
-    else:
-        pairs = read_pairs(data, vocabulary, load_encoder(text_encoder))
-        embeddings = _embed(vocabulary, text_encoder, paper)
-        source = SentenceSource(pairs, embeddings, training, validation)
-    config = PlannerConfig(
-        _architecture(options),
-        source.examples.shape[-1],
-        embeddings.shape[-1],
-        data.encoder if data.has_features else text_encoder,
-        text_encoder,
-        data.window,
-        horizons,
-        "paper" if paper else "structured",
-        "features" if data.has_features else "sentences",
-        run.seed,
-        run.command,
+    source, vocabulary, config = (
+        _shipped_material(options, run) if options.data is None else _material(options, options.data, run)
     )
+    training, validation, embeddings, horizons = source.training, source.validation, source.embeddings, config.horizons
     torch.manual_seed(run.seed)
     model = PlanningModel(config, vocabulary)
     model.network.embeddings = embeddings.half().float()  # As they are stored.
@@ -93,13 +81,14 @@ def train_planner(options: PlannerOptions, run: Run) -> None:
 
     held_out = validation_cases(validation, source.observe_validation, horizons[:VALIDATED_HORIZONS])
     objective = PlanObjective(model, training, source.observe, held_out, options.alignment)
-    if not data.has_features:
+    if config.trained_on == "sentences":
         objective.balance(IMAGINED_WINDOWS)
     contents = repr((training.videos, vocabulary.tasks, float(source.examples.sum())))
     objective.settings = (
         f"{replace(config, command='')} {options.alignment} {hashlib.sha256(contents.encode()).hexdigest()}"
     )
-    schedule = SCHEDULES[options.preset].with_overrides(
+    schedule = SCHEDULES[options.preset].with_overrides(**({} if options.data else WITHOUT_DATA))
+    schedule = schedule.with_overrides(
         epochs=options.epochs, learning_rate=options.learning_rate, batch_size=options.batch_size
     )
     if not fit(objective, schedule, run):
@@ -112,8 +101,79 @@ def train_planner(options: PlannerOptions, run: Run) -> None:
         metrics |= {name: round(figure, 2) for name, figure in source.calibrate(model, held_out).items()}
         weights = model.weights._asdict() | TaskWeights(*model.task_weights)._asdict()
         metrics["weights"] = {name: round(float(weight), 3) for name, weight in weights.items()}
-    model.save(run.folder, metrics, planner_card(config, vocabulary, metrics))
+    metrics["scores"] = scores = _scores(
+        model.eval(), training, [c for c in held_out[:3] if len(training.windows(c.steps.shape[1]))][-1]
+    )
+    model.save(run.folder, metrics, planner_card(model, len(training.videos), from_shipped=options.data is None))
     run.finish()
+    for score in scores:
+        print("{measure}: {value}% ({baseline_name}: {baseline}%), on {data}".format_map(score))
+    print(f"To open it in the app: {shlex.join(['python', 'app.py', '--planner', str(run.folder)])}")
+
+
+def _material(options: PlannerOptions, folder: Path, run: Run) -> tuple[Source, Vocabulary, PlannerConfig]:
+    data, paper = PlannerData.open(folder), options.preset == "paper"
+    if paper and not data.has_features:
+        raise InputError(f"The paper preset needs video features, and {folder} has no features folder.")
+    vocabulary = vocabulary_for(data)
+    training, validation = (
+        Segments.of([video for video in data.videos if video.split == split], vocabulary) for split in ("train", "val")
+    )
+    horizons = _horizons(options, training, validation)
+    text_encoder = options.text_encoder or (SIGLIP if data.has_features else data.encoder or SIGLIP)
+    source: Source
+    if data.has_features:
+        embeddings = _embed(vocabulary, text_encoder, paper)
+        source = FeatureSource(data, embeddings, training, validation, options.jitter and not paper)
+    else:
+        pairs = read_pairs(data, vocabulary, load_encoder(text_encoder), "fitting")
+        source = SentenceSource(pairs, _embed(vocabulary, text_encoder, paper), training, validation)
+    config = PlannerConfig(
+        architecture=_architecture(options),
+        feature_width=source.examples.shape[-1],
+        text_width=source.embeddings.shape[-1],
+        encoder=data.encoder if data.has_features else text_encoder,
+        text_encoder=text_encoder,
+        window=data.window,
+        horizons=horizons,
+        decoding="paper" if paper else "structured",
+        trained_on="features" if data.has_features else "sentences",
+        seed=run.seed,
+        command=run.command,
+        precision=data.precision,
+        seen_videos=fingerprints(training.videos + validation.videos) if data.has_features else [],
+    )
+    return source, vocabulary, config
+
+
+def _shipped_material(options: PlannerOptions, run: Run) -> tuple[Source, Vocabulary, PlannerConfig]:
+    shipped = PlanningModel.load(checkpoint.shipped(KIND))
+    source = ShippedSource(shipped)
+    horizons = _horizons(options, source.training, source.validation)
+    config = replace(
+        shipped.config, architecture=_architecture(options), horizons=horizons, seed=run.seed, command=run.command
+    )
+    return source, shipped.vocabulary, config
+
+
+def _scores(model: PlanningModel, training: Segments, cases: Cases) -> list[dict[str, object]]:
+    """On the validation windows of one length, against the commonest plan of the training videos."""
+    stride, horizon = math.ceil(len(cases.steps) / SCORED_WINDOWS), cases.steps.shape[1]
+    true = cases.steps[::stride].numpy()
+    ours = window_scores(predict(model, cases.features[::stride], horizon).numpy(), true)
+    blind = window_scores(commonest_plan(training.steps[training.windows(horizon)], len(true)).numpy(), true)
+    imagined = ", with pictures imagined from sentences" if model.config.trained_on == "sentences" else ""
+    return [
+        {
+            "measure": f"{name}, in plans of {horizon}",
+            "value": round(float(ours[key].mean()), 1),
+            "unit": "%",
+            "baseline": round(float(blind[key].mean()), 1),
+            "baseline_name": "Commonest plan",
+            "data": f"{len(true)} validation windows{imagined}",
+        }
+        for key, name in (("sr", "Every step right"), ("macc", "Steps right"))
+    ]
 
 
 def _architecture(options: PlannerOptions) -> Architecture:

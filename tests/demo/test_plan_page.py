@@ -41,6 +41,33 @@ def test_the_video_path(page, tmp_path):
     expect(button(page, "Illustrate this plan")).to_have_count(0)
 
 
+def test_ticks_and_a_fixed_task_show_and_end_with_their_pictures(page):
+    button(page, "Pizza").click()
+    expect(page.locator(".timeline .state img")).to_have_count(2)
+    expect(page.locator("#plan .heading")).to_contain_text("80% likely")
+    button(page, "Done: Roll out the dough").click()
+    expect(page.locator(".ticked")).to_contain_text("Done Roll out the dough")
+    button(page, "Leave out: Spread the sauce").click()
+    expect(page.locator(".timeline .step b")).to_have_text(["Bake the pizza"])
+    expect(page.locator("#plan .heading")).to_contain_text("Fixed by you")
+    expect(page.locator("#plan .heading")).not_to_contain_text("%")
+
+    page.locator("#goal-file").get_by_role("button", name="Clear").click()
+    expect(page.locator("#plan")).to_contain_text("The pictures have changed")
+    upload(page, "goal", MEDIA / "photo.heic")
+    expect(page.locator("#goal-frames img")).to_have_count(1)
+    button(page, "Plan the steps").click()
+    expect(page.locator("#plan .heading")).to_contain_text("80% likely")
+    expect(page.locator(".timeline .step")).to_have_count(3)
+
+
+def test_a_time_past_the_end_becomes_the_end(page):
+    upload(page, "start", MEDIA / "baseline_h264.mp4")
+    page.get_by_role("spinbutton", name="Goal time").fill("600")
+    expect(page.locator("#goal-frames figcaption")).to_have_text(["3.0 s", "4.0 s"])
+    expect(page.locator(".toast-body")).to_have_count(0)
+
+
 def test_bad_and_unfamiliar_pictures_and_cancelling_a_plan(app, page, tmp_path):
     upload(page, "start", MEDIA / "audio_only.mp4")
     expect(page.locator("#start-frames .error")).to_contain_text("audio_only.mp4")
@@ -57,7 +84,7 @@ def test_bad_and_unfamiliar_pictures_and_cancelling_a_plan(app, page, tmp_path):
     app.models.the_planner.may_plan.set()
 
     button(page, "Plan the steps").click()
-    expect(page.locator(".plan > :first-child")).to_contain_text("unfamiliar")
+    expect(page.locator(".plan > :first-child")).to_contain_text("shows no food or task")
     button(page, "Give your own steps").click()
     expect(page.locator("#own-steps textarea")).to_be_focused()
     page.keyboard.insert_text("Sand the board\nOil the board")
