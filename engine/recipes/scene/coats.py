@@ -77,7 +77,7 @@ class Coat:
             )
         elif not is_cooked:
             material = material.but(gloss=material.gloss * (1 - cover))
-            material = material.speckled(self.colour, 0.5 + 0.4 * cover, 0.16)
+            mesh, material = mesh.grained(), material.speckled(self.colour, 0.75 + 0.6 * cover, 0.085)
             share = share if self.colour.min() < 0.5 else np.minimum(2.5 * share, 0.85)
         elif self.colour.min() > 0.5:  # Flour and sugar vanish as they cook.
             share = 0 * share

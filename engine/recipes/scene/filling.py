@@ -84,9 +84,9 @@ def _mass_with_pieces(top: Worktop, mass: Blend, wet: float) -> None:
         depth = max(top.fill_level(grams) - 1.7, vessel.floor)  # These pieces are seen through the liquid.
         top.support(masses.patch(vessel.area(depth), mass.colour, 1).moved(z=depth))
         scatter(top, small, vessel.area(depth + 0.6).inset(0.3), 1.5, coat, least=1.2 * (mass.solids > 200))
-    area, level = masses.spread(top, mass, grams)
+    area, _ = masses.spread(top, mass, grams)
     if is_runny:
-        _show_heat(top, mass, area, level)
+        _show_heat(top, mass, area)
     shown = float(np.clip(2.3 * (1 - wet), 0.08, 0.9))
     if mass.murk < WATER_MURK or mass.name in ("batter", "dip", "frosting", "ice cream") or mass.consistency == "rough":
         shown *= 0.65
@@ -99,15 +99,17 @@ def _mass_with_pieces(top: Worktop, mass: Blend, wet: float) -> None:
     put_wholes(top, mass, area, coat, sink=0.35)
 
 
-def _show_heat(top: Worktop, mass: Blend, area: Area, level: float) -> None:
+def _show_heat(top: Worktop, mass: Blend, area: Area) -> None:
     is_heated = top.vessel.heated and mass.doneness not in ("", "chilled", "frozen", "baked")
     if is_heated and mass.grams_of("oil", "fat") > 0.8 * mass.mass:
-        masses.bubbles(top, mass, area, level, 600 if mass.solids else 200, 0.24)
+        masses.bubbles(top, mass, area, 600 if mass.solids else 200, 0.24)
     elif is_heated:
         is_bubbling = (mass.doneness == "simmering" or mass.murk < WATER_MURK) and not top.setting.is_last
-        masses.bubbles(top, mass, area, level, *((150, 0.46) if is_bubbling else (50, 0.3)))
+        masses.bubbles(top, mass, area, *((150, 0.46) if is_bubbling else (50, 0.3)))
     elif mass.form == "beaten" or mass.name in ("egg mixture", "smoothie", "drink"):
-        masses.bubbles(top, mass, area, level, int(1.6 * area.size), 0.17)
+        masses.bubbles(top, mass, area, int(1.6 * area.size), 0.17)
+    elif mass.name == "batter":
+        masses.bubbles(top, mass, area, int(0.2 * area.size), 0.21)
     if mass.name in ("soup", "broth", "stew", "curry") and mass.grams_of("oil", "fat") and mass.colour[2] < 0.3:
         masses.oil_drops(top, mass, area)
 
@@ -164,7 +166,7 @@ def _sauce(top: Worktop, mass: Blend, area: Area, level: float, height: float) -
     if top.vessel.is_flat:
         masses.mound(top, sauce, area.scaled(0.96), height, 0.05 if area.squareness < 3 else 0.015)
     else:
-        _show_heat(top, sauce, masses.pool(top, sauce, level), level)
+        _show_heat(top, sauce, masses.pool(top, sauce, level))
 
 
 def _bed(top: Worktop, mass: Blend, area: Area, level: float, dome: float, coat: Coat | None) -> None:

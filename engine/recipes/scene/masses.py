@@ -15,7 +15,7 @@ from engine.recipes.scene.worktop import Worktop
 
 _MATERIALS = {
     "liquid": materials.LIQUID,
-    "batter": materials.CREAM.but(gloss=0.84, bump=0.03),
+    "batter": materials.CREAM.but(gloss=0.86, bump=0.022),
     "sauce": materials.SAUCE,
     "soft": materials.CREAM.but(gloss=0.55, bump=0.13, scale=0.45, mottle=0.03),
     "whipped": materials.CREAM,
@@ -57,7 +57,7 @@ def relief(mesh: Mesh, consistency: str, area: Area, seed: float) -> Array:
         case "liquid":
             return 0.02 * wander + 0.012 * strokes + 0.022 * np.sin(2.6 * out + 1.1 * wander) * (1 + 0.5 * strokes)
         case "batter":
-            return 0.12 * strokes + 0.1 * ridges + 0.04 * wander
+            return 0.15 * strokes + 0.2 * ridges + 0.05 * wander
         case "sauce":
             return 0.06 * strokes + 0.05 * noise(at, 1.5, seed, 3)
         case "whipped":
@@ -79,6 +79,12 @@ def surface(stage: Stage, mass: Blend, area: Area, consistency: str | None = Non
     seed = stage.random(mass.name, [(item.name, item.entity.form) for item in mass.melted]).random() * 99
     mesh = patch(area, mass.colour).made_of(material_of(mass))
     mesh = mesh.moved(z=relief(mesh, consistency or mass.consistency, area, seed))
+    if mass.consistency not in (
+        "liquid",
+        "sauce",
+    ):  # Hollows are deeper in colour, which shows the relief of pale food.
+        hollow = np.clip((mesh.z.mean() - mesh.z) / (mesh.z.std() + 0.03), -1.2, 2.5)
+        mesh = replace(mesh, colour=mesh.colour ** (1 + hollow[:, None] * (0.03, 0.1, 0.11)))
     if mass.consistency in RUNNY:
         rim = (
             2.2 * bool(mass.doneness) * ramp(area.reach(mesh.x, mesh.y), 0.86, 1)
@@ -122,12 +128,28 @@ def pool(top: Worktop, mass: Blend, level: float) -> Area:
     return area
 
 
+def _smear(top: Worktop, mass: Blend, level: float) -> None:
+    """What stirring leaves on the wall, above the mass."""
+    vessel = top.vessel
+    heights = np.linspace(level - 0.4, min(level + 2.6, vessel.rim - 0.3), 26)
+    wall = [(vessel.radius_at(at), at) for at in heights]
+    film = lathe(wall, mass.colour, 220, vessel.squareness, vessel.longer)
+    strokes = noise(film.points, (7, 7, 0.7), top.random("smear", len(mass.melted)).random() * 99, 3)
+    thick = ramp(level + 0.35 + 0.55 * strokes + 0.45 * noise(film.points, 9, 3) - film.z, 0, 0.7)
+    inwards = 1 - (0.14 * thick - 0.03) / film.radius
+    material = material_of(mass)
+    top.meshes.append(film.scaled(inwards, inwards, 1).where(thick > 0).made_of(material.but(murk=8, bump=0.06)))
+
+
 def spread(top: Worktop, mass: Blend, grams: float) -> tuple[Area, float]:
     """Put so much of a mass in the vessel, as a pool, a puddle or a mound. Returns its area and its level."""
     vessel, is_runny = top.vessel, mass.consistency in RUNNY
     is_little = grams < 70 and vessel.area().size > 200 and len(vessel.cups) == 1 and vessel.finish != "glass"
     if not (vessel.is_flat or is_little):
         level = top.fill_level(grams * (1.6 if mass.consistency in ("whipped", "powder") else 1))
+        is_stirred = top.setting.vessel in ("bowl", "small bowl", "saucepan") and not top.is_served
+        if is_stirred and mass.consistency in ("batter", "soft", "whipped", "sauce") and len(mass.melted) > 1:
+            _smear(top, mass, level)
         return pool(top, mass, level), level
     area = top.area.scaled(0.78 if is_runny else 0.5) if is_little else top.heap_area(grams)
     if is_runny:
@@ -141,15 +163,18 @@ def spread(top: Worktop, mass: Blend, grams: float) -> tuple[Area, float]:
     return area.scaled(0.92), top.level(area)
 
 
-def bubbles(top: Worktop, mass: Blend, area: Area, level: float, count: int, size: float) -> None:
+def bubbles(top: Worktop, mass: Blend, area: Area, count: int, size: float) -> None:
     random = top.random("bubbles", mass.doneness, len(mass.melted))
     clusters = area.inset(0.5).spots((max(count // 6, 1),), random, 0.25 if size > 0.2 else 0.06)
     spots = clusters[random.integers(len(clusters), size=count)] + random.normal(0, 2.2 * size, (count, 2))
     spots = spots[area.inset(size).reach(*spots.T) < 1]
-    dome = ball((1, 1, 0.7), mass.colour**0.72, 6)
+    dome = ball((1, 1, 0.7), mass.colour**0.85, 6)
     radii = size * (0.3 + random.random(len(spots)) ** 3)
+    heights = top.height(*spots.T)
     if len(spots):
-        foam = join([dome.scaled(radius).moved(x, y, level) for (x, y), radius in zip(spots, radii, strict=True)])
+        foam = join(
+            [dome.scaled(radius).moved(x, y, z) for (x, y), z, radius in zip(spots, heights, radii, strict=True)]
+        )
         material = materials.GLASS if mass.murk < 0.6 else materials.LIQUID.but(bump=0, murk=mass.murk)
         top.meshes.append(foam.made_of(material))
 

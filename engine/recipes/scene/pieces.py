@@ -234,10 +234,10 @@ def lay_out(
         middle = (thing.points.min(0) + thing.points.max(0)) / 2
         placed = thing.moved(-middle[0], -middle[1], -thing.z.min()).scaled(scale)
         placed = placed.turned(yaw + random.normal(0, 0.14 * width / length)).moved(x, y)
-        rest = base - min((0.1 + sink) * np.ptp(placed.z), 1.6) + 0.05
+        rest = base - min((0.18 + sink) * np.ptp(placed.z), 1.8) + 0.05
         stage.put(
             placed.moved(
-                z=np.maximum(rest, np.minimum(stage.ground(placed.x, placed.y) - 0.1 * np.ptp(placed.z), rest + 1))
+                z=np.maximum(rest, np.minimum(stage.ground(placed.x, placed.y) - 0.2 * np.ptp(placed.z), rest + 1))
             )
         )
         tops.append(Area(0.38 * np.ptp(placed.x), 0.38 * np.ptp(placed.y), x=x, y=y))

@@ -61,7 +61,7 @@ class Portion:
         form = "" if form == "whole" else form
         flesh = np.array(colour_of(item))
         if food.shape in ("bulb", "clove") or food.name.endswith("potato"):  # These stay pale until they brown.
-            flesh = flesh if item.entity.doneness in TOAST else blend(flesh, rgb(food.flesh), 0.3)
+            flesh = flesh if item.entity.doneness in TOAST else blend(flesh, rgb(food.flesh), 0.42)
         if food.group == "meat" and cooked and flesh[0] < 0.2:  # Shadows and sauce darken it enough.
             flesh = flesh ** (0.86, 0.85, 0.9)
         if food.group == "poultry" and not cooked:  # Raw poultry is translucent, which deepens its colour.

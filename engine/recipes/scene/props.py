@@ -17,7 +17,6 @@ from engine.recipes.states.lexicon import Food, find_food
 
 PROP_RADIUS = 2.7
 _STIRRED_IN = ("bowl", "small bowl", "skillet", "saucepan", "pot", "wok")
-_KNIFE_WORK = ("halved", "wedges", "sliced", "diced", "chopped", "minced", "chunks", "strips", "shredded", "peeled")
 _WHISKING, _STIRRING = ("whisk", "whip", "beat"), ("stir", "mix", "fold", "toss", "saut", "combine", "cream ")
 # How many are shown, of the foods that are shown whole.
 _SHOWN_WHOLE = {"egg": 2, "citrus": 1, "clove": 4, "chilli": 2, "sprig": 2, "leaf": 4, "mushroom": 2, "berry": 7}
@@ -30,7 +29,7 @@ _CORNERS = ((0.11, 0.12), (0.9, 0.92), (0.89, 0.11))
 def utensil(top: Worktop) -> list[Mesh]:
     """The tool that the step uses, resting in the food."""
     setting, vessel = top.setting, top.vessel
-    if setting.vessel == "cutting board" and any(item.entity.form in _KNIFE_WORK for item in setting.items):
+    if top.has_knife:
         return [part.turned(-0.06).moved(-6, -8.8, vessel.floor) for part in table.knife()]
     if setting.vessel == "glass" and any(
         item.mixture and item.mixture.name in ("drink", "smoothie") for item in setting.items

@@ -7,6 +7,7 @@ from engine.recipes.scene.setting import Setting
 from engine.recipes.states.colours import UNKNOWN
 from engine.recipes.states.items import Entity, Item, walk
 from engine.recipes.states.lexicon import Food, find_foods, find_mixtures, find_vessels, read_state
+from engine.recipes.states.lexicon.amounts import find_amounts
 
 LONGEST_CAPTION = 600
 """Characters. The rest is not read."""
@@ -71,7 +72,8 @@ def setting_from_words(caption: str, known: Setting | None = None) -> Setting:
 
 def _read_phrase(phrase: str, position: str, have: list[Item]) -> list[Item]:
     facets, foods, mixtures = read_state(phrase), find_foods(phrase), find_mixtures(phrase)
-    said = {name: value for name in ("form", "doneness", "count") if (value := getattr(facets, name))}
+    said = {name: value for name in ("form", "doneness") if (value := getattr(facets, name))}
+    said |= {"count": amount.number for amount in find_amounts(phrase) if amount.is_count and amount.number > 1}
     named = [(phrase[found.start : found.end], found.food) for found in foods]
     # "Tomato sauce" is one food, but "cookies" are a mixture even though the lexicon has them as a food too.
     if mixtures and not (named and named[-1][1].group in ("sauce", "liquid", "syrup") and " " in named[-1][0]):

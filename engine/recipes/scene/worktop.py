@@ -8,6 +8,7 @@ from engine.recipes.scene.setting import Setting
 from engine.recipes.scene.stage import Area, Stage
 from engine.recipes.scene.vessels import Vessel
 
+_KNIFE_WORK = ("halved", "wedges", "sliced", "diced", "chopped", "minced", "chunks", "strips", "shredded", "peeled")
 ONE_LAYER_VESSELS = ("baking sheet", "grill", "griddle", "waffle iron", "rack")
 SERVING_VESSELS = ("plate", "platter", "serving bowl", "glass", "mug")
 
@@ -19,8 +20,11 @@ class Worktop(Stage):
         self.line_with(inner_surface(vessel))
         self.area: Area = vessel.area().inset(1.2 if vessel.depth < 1 else 0.2)
         """Where the main food goes. A side dish takes some of it away."""
-        if setting.vessel == "cutting board":  # The knife lies along the front.
-            self.area = Area(13.5, 8.6, 3.5, y=1.6)
+        self.has_knife = setting.vessel == "cutting board" and any(i.entity.form in _KNIFE_WORK for i in setting.items)
+        if self.has_knife:  # It lies along the front.
+            self.area = Area(13.2, 8.6, 3.5, y=1.6)
+        elif setting.vessel == "cutting board":
+            self.area = Area(13.2, 10.4, 3.5)
         self.tops = [self.area]
         self.elevation = vessel.elevation
         """Of the camera. A tall dish lowers it."""

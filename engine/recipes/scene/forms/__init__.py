@@ -139,6 +139,8 @@ def material_of(food: Portion, form: Form) -> Material:
         return materials.LEAF.but(gloss=0.45 + 0.3 * food.cooked)
     if group == "bread":
         return materials.CRUST if form in (starches.bun, starches.flat_sheet) else materials.CRUMB
+    if food.food.shape == "bulb" and food.cooked and not food.toast and form in (cuts.dice, cuts.sliced):
+        return materials.FLESH.but(gloss=0.9, glow=0.9, murk=4.5)  # Softened onion is translucent.
     if group == "grain":
         return materials.PASTA.but(glow=0.95)
     if food.food.name == "ice":
@@ -152,7 +154,7 @@ def material_of(food: Portion, form: Form) -> Material:
     if form in (produce.rounded, produce.elongated):
         rind = materials.PEEL if food.food.shape == "citrus" or food.named("strawberr") else materials.SKIN
         return rind.but(gloss=0.25 + 0.65 * max(food.food.gloss, 0.7 * food.cooked), bump=rind.bump + 0.1 * food.toast)
-    return materials.FLESH.but(gloss=0.6 + 0.2 * food.cooked, bump=0.06 + 0.1 * food.toast)
+    return materials.FLESH.but(gloss=0.66 + 0.22 * food.cooked, bump=0.06 + 0.1 * food.toast)
 
 
 def piece(food: Portion, random: Random) -> Mesh:

@@ -78,7 +78,7 @@ def dice(food: Portion, random: Random) -> Mesh:
     ):
         piece = hewn(0.95 * sides, random, food.flesh, 14 if half > 0.8 else 6, 26 - 12 * food.cooked)
     else:
-        piece = box(sides, food.flesh, half * (0.13 + 0.14 * food.cooked), cuts=3 if half > 0.8 else int(half > 0.3))
+        piece = box(sides, food.flesh, half * (0.13 + 0.22 * food.cooked), cuts=3 if half > 0.8 else 2 * (half > 0.3))
         uneven = 0.05 if food.form == "diced" or shape == "block" else 0.16
         taper = 1 + random.normal(0, uneven, 2) * piece.points[:, 1::-1] / half
         piece = piece.scaled(taper[:, 0], taper[:, 1], 1 + random.normal(0, uneven) * piece.x / half)
@@ -86,6 +86,15 @@ def dice(food: Portion, random: Random) -> Mesh:
         piece = piece.turned(roll=0 if is_thin else 1.57 * (random.random() < 0.5))
         side = piece.z / sides[2] if is_thin else piece.y / sides[1]
         piece = piece.painted(food.skin, ramp(side, 0.55, 0.9) * (random.random() < 0.75))
+    if shape == "bulb":  # A piece of one curved layer, with its fibres along it.
+        piece = (
+            piece.scaled(random.uniform(0.75, 1.25), 1, 0.75)
+            .moved(z=random.choice([-0.45, 0.45]) * piece.y**2 / half)
+            .grained(5, 0.6)
+        )
+        piece = piece.painted(
+            food.flesh**1.7, food.cooked * random.uniform(0, 0.8) * ramp(piece.radius, 0.2 * half, 1.1 * half)
+        )
     if food.food.group == "bread":
         piece = piece.painted(food.skin, ramp(piece.y / sides[1], 0.6, 0.95) * (random.random() < 0.6))
     if shape == "rasher":
@@ -155,9 +164,9 @@ def shred(food: Portion, random: Random) -> Mesh:
 
 def _arc(food: Portion, random: Random, radius: float, half: float, span: float = 1.15) -> Mesh:
     radius *= random.uniform(0.6, 1.15)
-    turn = np.linspace(-span, span, 14) * random.uniform(0.85, 1.2)
+    turn = span * np.r_[-1, np.linspace(-0.99, 0.99, 12), 1] * random.uniform(0.85, 1.2)
     path = np.stack([radius * (np.cos(turn) - 0.7), radius * np.sin(turn), 0 * turn], -1)
-    piece = tube(path, half * np.r_[0, np.ones(12), 0], food.flesh, 8, 1.3, 6)
+    piece = tube(path, half * np.r_[0, np.ones(12), 0], food.flesh, 16 if half > 0.25 else 8, 1.3, 9)
     outer = ramp(np.hypot(piece.x + 0.7 * radius, piece.y) - radius, -0.3 * half, 0.7 * half)
     return piece.painted(food.skin, has_skin(food) * outer).roughened(
         0.2 * half + 0.12 * food.cooked, 2.5, random.random() * 99, 1

@@ -121,7 +121,7 @@ def light(
                 hue = colour / brightest
                 around = nearby[row // STRIDE, column // STRIDE, axis]
                 lit = WINDOW_LIGHT[axis] * (direct + glow * (0.25 + 0.65 * hue) * (scattered - direct))
-                lit += ROOM_LIGHT[axis] * ambient * room * (0.62 + 0.38 * room)
+                lit += ROOM_LIGHT[axis] * ambient * room * (0.72 + 0.28 * room)
                 lit += (
                     BOUNCE
                     * (1 - 0.6 * room - 0.4 * window)

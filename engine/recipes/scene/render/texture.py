@@ -53,10 +53,12 @@ def surfaces(
             kind = kinds[a]
             relief, shade, toast, speck = _texture(here, materials, kind, table)
             facing = 1.0 if area < 0 else -1.0  # Both sides of a triangle are lit.
+            # Whites are held back, which leaves room above them for shading and highlights.
+            dimmed = 1 / (1 + 0.16 * min(max(here[COLOUR], here[COLOUR + 1], here[COLOUR + 2]), 1.0) ** 2)
             for axis in range(3):
                 pixels[row, column, PLACE + axis] = here[PLACE + axis]
                 pixels[row, column, NORMAL + axis] = here[NORMAL + axis] * facing
-                colour = max(here[COLOUR + axis], 0.0)
+                colour = max(here[COLOUR + axis], 0.0) * dimmed
                 colour *= decay(toast * (BROWNING[axis] + 0.42 * toast))
                 # Dark patches are more saturated, as they are in real food.
                 colour *= max(1 + shade * (1.35 - 0.8 * colour), 0.1)
