@@ -3,10 +3,11 @@
 import re
 from dataclasses import replace
 
+from engine.recipes.scene.assumptions import POTS
 from engine.recipes.scene.setting import Setting
-from engine.recipes.states.colours import UNKNOWN
+from engine.recipes.states.colours import ANIMAL_GROUPS, blends_in
 from engine.recipes.states.items import Entity, Item, walk
-from engine.recipes.states.lexicon import Food, find_foods, find_mixtures, find_vessels, read_state
+from engine.recipes.states.lexicon import Food, Mixture, find_foods, find_mixtures, find_vessels, read_state
 from engine.recipes.states.lexicon.amounts import find_amounts
 
 LONGEST_CAPTION = 600
@@ -38,20 +39,26 @@ _USUAL_PARTS = {
     "oil 70, mustard 15": "dressing marinade",
     "stock 800": "broth soup drink",
     "beef stock 450, flour 30": "gravy stew",
-    "tomato sauce 450": "sauce curry salsa paste jam lasagna pizza",
+    "tomato sauce 450": "salsa lasagna pizza",
+    "sauce 250, stock 150": "sauce paste",
+    "coconut milk 400, curry powder 20": "curry",
+    "jam 400": "jam",
     "lettuce 200, tomato 120": "salad sandwich wraps rolls",
     "rice 250, cream 120": "risotto",
     "oat 200, milk 200": "porridge granola",
 }
 _USUAL = {name.replace("-", " "): parts for parts, names in _USUAL_PARTS.items() for name in names.split()}
-_COLOURINGS = {
-    r"dark brown|chocolate(?! ch[iu])": ("cocoa", 60),
-    r"\bred\b": ("tomato paste", 250),
-    r"\bgreen\b": ("pesto", 200),
-    r"\bpink\b": ("jam", 70),
-    r"\byellow\b": ("egg yolk", 15),
+# A colour word adds the first of these to a dough or a batter, and makes any other mixture of the second.
+_COLOURS = {
+    r"dark brown|chocolate(?! ch[iu])": ("cocoa 60", "chocolate sauce 400"),
+    r"\b(red|tomato)\b": ("tomato paste 120", "tomato sauce 500"),
+    r"\bgreen\b": ("matcha 15", "pesto 200, stock 300"),
+    r"\borange\b": ("pumpkin puree 300", "pumpkin puree 300, stock 200"),
+    r"\bpink\b": ("jam 70", "cream 400, jam 60"),
+    r"\byellow\b": ("egg yolk 15", "cream 400, egg yolk 70"),
+    r"\b(white|ivory|creamy|cream-coloured)\b": ("milk 10", "cream 500"),
 }
-_SMALL_GROUPS = {"spice": 4, "herb": 8, "leavening": 5, "seed": 15, "oil": 25, "fat": 45}
+_SMALL_GROUPS = {"spice": 4, "herb": 8, "leavening": 5, "seed": 15, "oil": 25, "fat": 45, "liquid": 500}
 
 
 def setting_from_words(caption: str, known: Setting | None = None) -> Setting:
@@ -67,46 +74,56 @@ def setting_from_words(caption: str, known: Setting | None = None) -> Setting:
     vessels = find_vessels(caption)
     setting = known or Setting("plate" if any(item.is_solid and item.mixture for item in items) else "bowl", ())
     setting = replace(setting, vessel=vessels[-1].name if vessels else setting.vessel, repeats=0)
+    is_hot = setting.vessel in (*POTS, "skillet", "wok", "plate", "platter") and not re.search(
+        r"\b(raw|beaten|uncooked)\b", caption
+    )
+    if is_hot and not known and not any(item.entity.doneness for item in items):
+        items = [
+            item.but(doneness="cooked") if item.food and item.food.group in ANIMAL_GROUPS else item for item in items
+        ]
     return replace(setting, items=_nested(items) or setting.items, title=f"{setting.title} {caption}")
 
 
 def _read_phrase(phrase: str, position: str, have: list[Item]) -> list[Item]:
-    facets, foods, mixtures = read_state(phrase), find_foods(phrase), find_mixtures(phrase)
-    said = {name: value for name in ("form", "doneness") if (value := getattr(facets, name))}
-    said |= {"count": amount.number for amount in find_amounts(phrase) if amount.is_count and amount.number > 1}
-    named = [(phrase[found.start : found.end], found.food) for found in foods]
-    # "Tomato sauce" is one food, but "cookies" are a mixture even though the lexicon has them as a food too.
-    if mixtures and not (named and named[-1][1].group in ("sauce", "liquid", "syrup") and " " in named[-1][0]):
-        mixture = mixtures[-1]
-        tracked = next((item for item in have if item.mixture == mixture), None)
-        flavours = [_food(name, food, "mixed", have) for name, food in named if not find_mixtures(name)]
-        parts = [*(tracked.parts if tracked else _usual_parts(mixture.name)), *flavours]
-        parts += [_part(*colouring) for words, colouring in _COLOURINGS.items() if re.search(words, phrase)]
-        if mixture.name == "scrambled eggs" or (
-            mixture.kind in ("shaped", "assembled") and not re.search("raw|unbaked|shaped", phrase)
-        ):
-            said = {"doneness": tracked.entity.doneness if tracked else "baked"} | said
-        entity = tracked.entity if tracked else Entity(mixture.name, "", "")
-        return [Item(entity, tuple(parts)).but(position=position, **said)]
-    return [_food(name, food, position, have).but(**said) for name, food in named]
+    facets, mixtures = read_state(phrase), find_mixtures(phrase)
+    counts = [amount.number for amount in find_amounts(phrase) if amount.is_count]
+    stated = {"form": facets.form, "doneness": facets.doneness, "count": counts[0] if counts else None}
+    said = {facet: value for facet, value in stated.items() if value}
+    named = [(phrase[found.start : found.end], found.food) for found in find_foods(phrase)]
+    # "Soy sauce" is one food, but "cookies" are a mixture even though the lexicon has them as a food too.
+    is_bottled = named and named[-1][1].group in ("sauce", "liquid", "syrup") and " " in named[-1][0]
+    if not mixtures or is_bottled:
+        return [_food(name, food, position, have).but(**said) for name, food in named]
+    flavours = [_food(name, food, "mixed", have) for name, food in named if not find_mixtures(name)]
+    return [_mixture(mixtures[-1], phrase, flavours, have).but(position=position, **said)]
+
+
+def _mixture(mixture: Mixture, phrase: str, flavours: list[Item], have: list[Item]) -> Item:
+    tracked = next((item for item in have if item.mixture == mixture), None)
+    parts = list(tracked.parts) if tracked else _parts(_USUAL.get(mixture.name, "vegetable 300"))
+    is_firm = mixture.kind in ("shaped", "assembled")
+    if colour := next((recipe for words, recipe in _COLOURS.items() if re.search(words, phrase)), None):
+        is_floury = is_firm or any(part.food and part.food.group == "flour" and part.grams > 100 for part in parts)
+        pieces = [part for part in parts if not blends_in(part)]
+        parts = [*parts, *_parts(colour[0])] if is_floury else [*pieces, *_parts(colour[1])]
+        flavours = [flavour for flavour in flavours if flavour.name not in ("chocolate", "tomato", "orange")]
+    is_done = mixture.name == "scrambled eggs" or (is_firm and not re.search("raw|unbaked|shaped", phrase))
+    entity = tracked.entity if tracked else Entity(mixture.name, "", "", doneness="baked" if is_done else "")
+    return Item(entity, (*parts, *flavours))
 
 
 def _food(name: str, food: Food, position: str, have: list[Item]) -> Item:
-    tracked = next((item for item in have if not item.mixture and (item.food or UNKNOWN).name == food.name), None)
-    grams = (
-        None if position == "top" else _SMALL_GROUPS.get(food.group, 15 if food.grams < 6 and food.size > 2.5 else 260)
-    )
-    is_whole_egg = food.group == "egg" and position == "mixed"
-    return (tracked or Item(Entity(name, "", "", grams=grams))).but(position="" if is_whole_egg else position)
+    tracked = next((item for item in have if not item.mixture and item.food == food), None)
+    is_plural = name.endswith("s") and food.grams > 40
+    grams = _SMALL_GROUPS.get(food.group) or (2 * food.grams if food.grams < 15 < 6 * food.size else 260)
+    grams = max(grams, 3 * food.grams) if is_plural else grams
+    fresh = Item(Entity(name, "", "", grams=None if position == "top" else grams))
+    return (tracked or fresh).but(position="" if food.group == "egg" and position == "mixed" else position)
 
 
-def _part(name: str, grams: float) -> Item:
-    return Item(Entity(name, "", "", position="mixed", grams=grams))
-
-
-def _usual_parts(mixture: str) -> list[Item]:
-    amounts = (part.rpartition(" ") for part in _USUAL.get(mixture, "vegetable 300").split(", "))
-    return [_part(name, float(grams)) for name, _, grams in amounts]
+def _parts(amounts: str) -> list[Item]:
+    pairs = (part.rpartition(" ") for part in amounts.split(", "))
+    return [Item(Entity(name, "", "", position="mixed", grams=float(grams))) for name, _, grams in pairs]
 
 
 def _nested(items: list[Item]) -> tuple[Item, ...]:

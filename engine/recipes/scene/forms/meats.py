@@ -125,8 +125,11 @@ def meatball(food: Portion, random: Random) -> Mesh:
 
 def mince(food: Portion, random: Random) -> Mesh:
     if not food.cooked:
-        worm = rod(2.6, [0.27], food.flesh, random.normal(0, 0.6), 8, 6).roughened(0.08, 0.7, random.random() * 99, 1)
-        return worm.painted(FAT, 0.55 * ramp(noise(worm.points, 0.7, random.random() * 99), 0.2, 1.4))
+        strands = [
+            rod(random.uniform(1.6, 2.6), [0.25], food.flesh, 0.3, 9, 6).moved(y=0.36 * at) for at in range(-2, 3)
+        ]
+        clump = join(strands).roughened(0.1, 0.6, random.random() * 99, 1)
+        return clump.painted(FAT, 0.55 * ramp(noise(clump.points, 0.45, random.random() * 99), 0.2, 1.5))
     nuggets = [
         ball(random.uniform(0.24, 0.44), food.flesh**0.88 * random.uniform(0.8, 1.3), 4).moved(
             *random.normal(0, 0.21, 3)
