@@ -11,10 +11,14 @@ _WEIGHT_LEVELS, _INPUT_LEVELS = 63, 255
 
 
 class Int8Linear(nn.Module):
-    """Each token has its own scale and offset, so a result does not depend on the rest of the batch."""
+    """Each token has its own scale and offset, so a result does not depend on the rest of the batch.
 
-    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
+    With ``inplace``, the input is overwritten, which saves allocating a copy of it.
+    """
+
+    def __init__(self, weight: Tensor, bias: Tensor | None, inplace: bool = False) -> None:
         super().__init__()
+        self._inplace = inplace
         quantised, self._scales = _quantise(weight)
         self._packed = torch.ops.onednn.qlinear_prepack(quantised, None)
         self._zero_points = torch.zeros(len(weight), dtype=torch.long)
@@ -25,8 +29,9 @@ class Int8Linear(nn.Module):
         rows = inputs.reshape(-1, inputs.shape[-1])
         low, high = rows.amin(1, keepdim=True), rows.amax(1, keepdim=True)
         scale = (high - low).clamp_min(1e-6) / _INPUT_LEVELS
+        shifted = torch.sub(rows, low - scale / 2, out=rows if self._inplace else None)
         # Going through int16 is three times as fast as converting straight to uint8.
-        quantised = (rows - (low - scale / 2)).mul_(1 / scale).to(torch.int16).to(torch.uint8)
+        quantised = shifted.mul_(1 / scale).to(torch.int16).to(torch.uint8)
         outputs = torch.ops.onednn.qlinear_pointwise(
             quantised,
             1.0,

@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import gelu, normalize
+from torch.nn.functional import normalize
 
 from engine.backbones.int8 import Int8Linear
 
@@ -26,7 +26,10 @@ class MergingImageTower(nn.Module):
         self.layers = nn.ModuleList(_Layer(*pair) for pair in zip(tower.encoder.layers, merges, strict=True))
 
     def forward(self, pixel_values: Tensor) -> Tensor:
-        """[B, D]."""
+        """[B, D]. Two pictures at a time keep the activations small enough for the allocator to reuse their memory."""
+        return torch.cat([self._embed(pair) for pair in pixel_values.split(2)])
+
+    def _embed(self, pixel_values: Tensor) -> Tensor:
         tokens = self.embeddings(pixel_values).contiguous()  # [B, N, D]
         sizes = torch.ones(*tokens.shape[:2], 1)  # [B, N, 1]: how many patches each token stands for.
         for layer in self.layers:
@@ -45,24 +48,33 @@ class _Layer(nn.Module):
         self.attention_norm, self.mlp_norm = layer.layer_norm1, layer.layer_norm2
         # As one layer, the three projections quantise their input once.
         projections = (attention.q_proj, attention.k_proj, attention.v_proj)
-        self.project = Int8Linear(torch.cat([p.weight for p in projections]), torch.cat([p.bias for p in projections]))
-        self.combine, self.widen, self.shrink = (
-            Int8Linear(linear.weight, linear.bias) for linear in (attention.out_proj, layer.mlp.fc1, layer.mlp.fc2)
-        )
+        self.project, self.combine = _quantised(*projections), _quantised(attention.out_proj)
+        self.widen, self.shrink = _quantised(layer.mlp.fc1), _quantised(layer.mlp.fc2)
 
     def forward(self, tokens: Tensor, sizes: Tensor) -> tuple[Tensor, Tensor]:
+        tokens, sizes = self._attend_and_merge(tokens, sizes)
+        # SigLIP uses GELU's tanh approximation. The exact one is within 0.0005 of it, and four times as fast.
+        return self.shrink(torch.ops.aten.gelu_(self.widen(self.mlp_norm(tokens)))).add_(tokens), sizes
+
+    def _attend_and_merge(self, tokens: Tensor, sizes: Tensor) -> tuple[Tensor, Tensor]:
         projected = self.project(self.attention_norm(tokens)).unflatten(-1, (3, self._heads, -1))
         queries, keys, values = projected.permute(2, 0, 3, 1, 4)  # Each [B, heads, N, D / heads].
         # Adding log(size) gives a merged token the attention that its patches would have had together.
-        attention = (queries * self._scale @ keys.mT).add_(sizes.log().mT[:, None]).softmax(-1)
+        attention = (queries * self._scale @ keys.mT).add_(sizes.log().mT[:, None])
+        torch.softmax(attention, -1, out=attention)
         tokens = self.combine((attention @ values).transpose(1, 2).flatten(2)).add_(tokens)
-        if self._merges:
-            tokens, sizes = merge(tokens, sizes, projected[:, :, 1].flatten(2), attention.mean((1, 2)), self._merges)
-        # SigLIP uses GELU's tanh approximation. The exact one is within 0.0005 of it, and four times as fast.
-        return self.shrink(gelu(self.widen(self.mlp_norm(tokens)))).add_(tokens), sizes
+        if not self._merges:
+            return tokens, sizes
+        return _merge(tokens, sizes, projected[:, :, 1].flatten(2), attention.mean((1, 2)), self._merges)
 
 
-def merge(tokens: Tensor, sizes: Tensor, keys: Tensor, importance: Tensor, count: int) -> tuple[Tensor, Tensor]:
+def _quantised(*layers: nn.Linear) -> Int8Linear:
+    """One layer whose output is those of ``layers``, joined. It overwrites its input."""
+    weights, biases = [layer.weight for layer in layers], [layer.bias for layer in layers]
+    return Int8Linear(torch.cat(weights), torch.cat(biases), inplace=True)
+
+
+def _merge(tokens: Tensor, sizes: Tensor, keys: Tensor, importance: Tensor, count: int) -> tuple[Tensor, Tensor]:
     """Average ``count`` of the even tokens into their best match among the odd ones. ``importance`` is [B, N]."""
     keys = normalize(keys, dim=-1)
     costs = (1 - keys[:, ::2] @ keys[:, 1::2].mT) * (importance[:, ::2, None] + importance[:, None, 1::2])
