@@ -67,6 +67,7 @@ def crumbs(top: Worktop, mass: Blend, area: Area | None = None) -> None:
         tones = np.average([food.flesh for food in mass.pieces], 0, [food.item.grams for food in mass.pieces])
         mass = replace(mass, colour=blend(tones, mass.colour, 0.2), doneness="")  # Their own colours have browned.
         size = 0.3
+    mass = replace(mass, colour=mass.colour ** (1, 1.18, 1.1))  # The shade between crumbs would turn yellow to khaki.
     if area is None:
         area = masses.spread(top, replace(mass, colour=mass.colour**1.1, consistency="crumbs"), grams)[0]
     meshes = [lump.made_of(mass.seasoned(material)) for lump in lumps(top, mass, size)]

@@ -115,7 +115,7 @@ def _mixture(mixture: Mixture, phrase: str, flavours: list[Item], have: list[Ite
 def _food(name: str, food: Food, position: str, have: list[Item]) -> Item:
     tracked = next((item for item in have if not item.mixture and item.food == food), None)
     is_plural = name.endswith("s") and food.grams > 40
-    grams = _SMALL_GROUPS.get(food.group) or (2 * food.grams if food.grams < 15 < 6 * food.size else 260)
+    grams = _SMALL_GROUPS.get(food.group) or (2 * food.grams if food.shape in ("clove", "chilli", "stalk") else 260)
     grams = max(grams, 3 * food.grams) if is_plural else grams
     fresh = Item(Entity(name, "", "", grams=None if position == "top" else grams))
     return (tracked or fresh).but(position="" if food.group == "egg" and position == "mixed" else position)
