@@ -14,7 +14,7 @@ from engine.recipes.scene.pieces import batch, count_of, coverage, is_large, sca
 from engine.recipes.scene.portion import Portion
 from engine.recipes.scene.render.mesh import blend, join
 from engine.recipes.scene.solids import lathe
-from engine.recipes.scene.spoonfuls import POOLS, crumbs, filler, meat_colour, meat_mixture, spoonful  # noqa: F401
+from engine.recipes.scene.spoonfuls import POOLS, crumbs, filler, meat_mixture
 from engine.recipes.scene.stage import Area
 from engine.recipes.scene.wholes import as_carved, put_wholes
 from engine.recipes.scene.worktop import ONE_LAYER_VESSELS, Worktop
@@ -47,9 +47,15 @@ def _as_served(top: Worktop, mass: Blend, food: Portion) -> Portion:
         return food.cut("chunks")
     if is_large(food) and mass.name in ("salad", "salsa", "filling") and food.food.group != "egg":
         return food.cut("sliced" if mass.name == "salad" else "diced")
-    if is_large(food) and food.is_meat and food.food.shape in ("breast", "thigh", "roast", "steak", "rasher", "sausage"):
+    if (
+        is_large(food)
+        and food.is_meat
+        and food.food.shape in ("breast", "thigh", "roast", "steak", "rasher", "sausage")
+    ):
         has_pasta = any(other.food.group == "pasta" for other in mass.pieces)
-        if (has_pasta and food.item.entity.position == "mixed" and food.cooked) or (food.food.shape == "roast" and food.item.grams < 550):
+        if (has_pasta and food.item.entity.position == "mixed" and food.cooked) or (
+            food.food.shape == "roast" and food.item.grams < 550
+        ):
             return food.cut("chunks" if food.food.shape in ("breast", "thigh", "roast") else "sliced")
     return as_carved(food) if top.vessel.is_flat and not top.vessel.heated else food
 

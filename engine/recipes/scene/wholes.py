@@ -90,8 +90,8 @@ def _heap_up(top: Worktop, food: Portion, count: int, coat: Coat | None) -> None
     area = top.area if vessel.is_flat else vessel.area(vessel.floor + 0.6 * vessel.depth)
     things = samples(food, coat, min(count, 6))
     things = [thing.scaled(min(1.15, 10.5 / np.ptp(things[0].x))) for thing in things]
-    spots = area.inset(3.6).spots((count, 24), top.random("heap"))
-    top.pile(replace(copies(top, food.item.name, things, count, area, 0.2), spots=spots, sink=0.3))
+    heaped = copies(top, food.item.name, things, count, area, 0.2)
+    top.pile(replace(heaped, spots=area.inset(3.6).spots((len(heaped.spots), 24), top.random("heap")), sink=0.3))
     top.tops = [area.scaled(0.75)]
 
 

@@ -182,3 +182,10 @@ def test_the_painter_draws_any_words_without_pytorch():
         "sys.exit('torch' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+@pytest.mark.parametrize("vessel", ["platter", "bowl", "skillet"])
+def test_an_absurd_amount_is_drawn_as_a_full_vessel(vessel):
+    items = (food("salmon", grams=1e7, doneness="baked"), food("rice", grams=1e7), food("eggs", count=9999))
+    meshes = arranged(Setting(vessel, items, is_last=True)).meshes
+    assert 0 < sum(len(mesh.points) for mesh in meshes) < 400_000
