@@ -12,16 +12,7 @@ from engine.recipes.scene.dishes.dish import Dish
 from engine.recipes.scene.dishes.doughs import FLOUR, coil
 from engine.recipes.scene.dishes.finishes import decorate, iced, studs, use_of
 from engine.recipes.scene.dishes.loaves import loaf, serve_sliced
-from engine.recipes.scene.dishes.shaping import (
-    Thing,
-    bench,
-    frame,
-    seed_of,
-    set_out,
-    slab,
-    swollen,
-    turned_on_lathe,
-)
+from engine.recipes.scene.dishes.shaping import Thing, bench, frame, seed_of, set_out, slab, swollen, turned_on_lathe
 from engine.recipes.scene.dishes.slicing import Layer, Whole, outline_of
 from engine.recipes.scene.render.mesh import Mesh
 from engine.recipes.scene.render.noise import noise, ramp

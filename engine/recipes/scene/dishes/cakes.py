@@ -1,26 +1,16 @@
-"""Dishes that are set in a tin and then cut: cakes, cheesecakes, brownies, bars and frittatas."""
+"""Cakes, and whatever else is set in a tin and then cut."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from engine.recipes.scene import materials
 from engine.recipes.scene.blends import Blend
 from engine.recipes.scene.dishes.dish import Dish, is_bread
-from engine.recipes.scene.dishes.finishes import (
-    GLAZE,
-    decorate,
-    piped,
-    spread_on,
-    strew,
-    studs,
-    swooshes,
-    use_of,
-)
+from engine.recipes.scene.dishes.finishes import decorate, spread_on, swooshes, use_of
 from engine.recipes.scene.dishes.shaping import (
     bench,
     floor_of,
+    is_in_tin,
     seed_of,
     slab,
     stand,
@@ -30,7 +20,6 @@ from engine.recipes.scene.dishes.shaping import (
 )
 from engine.recipes.scene.dishes.slicing import (
     SMOOTH,
-    SPONGE,
     Layer,
     Whole,
     leave_in_tin,
@@ -38,189 +27,68 @@ from engine.recipes.scene.dishes.slicing import (
     serve_round,
     serve_squares,
 )
-from engine.recipes.scene.render.mesh import Mesh, rgb
+from engine.recipes.scene.dishes.tiers import CAKE_CRUST, crumb_of, rosettes, stacked
+from engine.recipes.scene.render.mesh import Mesh
 from engine.recipes.scene.render.noise import noise, ramp
-from engine.recipes.scene.spoonfuls import crumbs
 from engine.recipes.scene.stage import Area
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
 
-ROUND_TIN, SQUARE_TIN = Area(9.5, 9.5), Area(9.6, 9.6, 16)
-BISCUIT, CRUST = rgb("c48f4c"), rgb("dcb888")
-CAKE_CRUST = materials.CRUST.but(gloss=0.3, bump=0.1, scale=0.4, pores=0.06)
+ROUND_TIN, SQUARE_TIN, LAYER_TIN = Area(9.5, 9.5), Area(9.6, 9.6, 16), Area(8.8, 8.8)
+_DEEPEST = 4.2
+"""The height of a cake in a tin that is deeper than that."""
 
 
-def is_in_tin(top: Worktop) -> bool:
-    return not top.vessel.is_flat and top.setting.vessel != "serving bowl"
+def _creams(dish: Dish) -> list[Item]:
+    """A frosting that is used twice has its ingredients only once, so each name stands for its heaviest item."""
+    creams = [item for item in (*dish.layers, *dish.coats, *dish.later) if use_of(item) in ("frosting", "glaze")]
+    heaviest = {item.name: item for item in sorted(creams, key=lambda item: item.grams)}
+    return [heaviest[item.name].but(position=item.entity.position) for item in creams]
 
 
-def crumb_of(dish: Dish, height: float) -> Layer:
-    share = dish.body.solids / (dish.base.grams + 1)
-    material = SPONGE.but(pores=0.25, gloss=0.45) if dish.kind in ("brownies", "frittata") else SPONGE
-    return Layer(dish.colour, height, dish.body.seasoned(material), dish.mix_ins, float(np.clip(share, 0.12, 0.29)))
+def _side_frosting(top: Worktop, dish: Dish) -> Item | None:
+    """What the recipe has spread on the sides. A finished layer cake has frosted sides unless its name says not."""
+    creams = _creams(dish)
+    coats = [item for item in creams if item.entity.position == "coating"]
+    if not coats and top.setting.is_last and not dish.called("victoria|naked|shortcake|sandwich"):
+        coats = [item for item in reversed(creams) if item.grams > 250 and use_of(item) == "frosting"]
+    return coats[0] if coats else None
 
 
-def _is_layer(item: Item, dish: Dish) -> bool:
-    """As against a garnish."""
-    is_bulky = item.grams > 0.16 * dish.base.grams and item.grams > 110
-    return is_bulky and (use_of(item) in ("frosting", "glaze", "crumbs") or bool(item.mixture) or dish.kind == "bars")
+def _cream_slab(layer: Layer, seed: float) -> Mesh:
+    """Swirled on top, and ridged round the side by the knife."""
+    body = slab(LAYER_TIN, layer.height + 0.1, layer.colour, 0.45, 0, 72 if layer.height > 0.7 else 20)
+    up = ramp(body.z, layer.height - 0.4, layer.height) * ramp(body.radius, 8.9, 8)
+    body = swollen(body, (1 - up) * 0.075 * noise(body.points, (9, 9, 1.3), seed, 2))
+    return layer.studded(spread_on(body, 0.7 * up * swooshes(body, seed)))
 
 
-def _strata(dish: Dish) -> tuple[list[tuple[Layer, Item | None]], list[Item]]:
-    """Its layers, each with the item that it is and a height in proportion to its weight, and then its garnishes."""
-    added = [*dish.layers, *dish.later]
-    thick = [item for item in added if _is_layer(item, dish) and "soaked" not in item.entity.form]
-    thick = [] if dish.kind == "frittata" else thick
-    strata: list[tuple[Layer, Item | None]] = [(crumb_of(dish, dish.base.grams**0.8), None)]
-    if dish.kind == "cheesecake":
-        biscuit = Layer(_biscuit_colour(dish), 0.22 * max([dish.base.grams, *(i.grams for i in thick)]) ** 0.8)
-        is_base_filling = dish.body.grams_of("cheese", "dairy") > 0.25 * dish.base.grams
-        filling = [(replace(strata[0][0], material=SMOOTH, pieces=()), None)] * is_base_filling
-        has_base = not is_base_filling or bool(dish.body.pieces)
-        strata = [(replace(biscuit, material=materials.CRUMB_COATING), None)] * has_base + filling
-    for item in thick:
-        is_topping = item in dish.later or use_of(item) == "crumbs"
-        is_batter = "batter" in item.name and dish.kind in ("cake", "brownies", "loaf")
-        layer = Layer.of(
-            item, item.grams**0.8 * (0.42 if is_topping and len(strata) > (dish.kind == "cheesecake") else 1)
-        )
-        strata.append((replace(layer, material=SPONGE), None) if is_batter else (layer, item))
-    last = max((added.index(item) for item in thick if item in dish.layers), default=-1)
-    garnishes = [item for item in added[last + 1 :] if item not in thick and item.entity.position != "inside"]
-    soaks = [item for item in garnishes if item.entity.form == "soaked"]
-    traces = [Item(item.entity, tuple(part.but(grams=1) for part in item.parts)) for item in soaks if not thick]
-    return strata, [*dish.coats, *traces, *(item for item in garnishes if item not in soaks)]
-
-
-def _biscuit_colour(dish: Dish) -> np.ndarray:
-    is_dark = dish.has("oreo", "chocolate cookie", "chocolate wafer", "chocolate sandwich")
-    return rgb("33221c") if is_dark else BISCUIT
-
-
-def _tier(top: Worktop, dish: Dish, area: Area, layer: Layer, item: Item | None, is_top: bool) -> Mesh:
-    seed, use = seed_of(top), use_of(item) if item else "baked"
-    is_risen = use == "baked" and dish.kind == "cake" and is_top
-    body = slab(area, layer.height + 0.1, layer.colour, 0.35 if is_top else 0.12, 0.7 * is_risen, 84 if is_top else 20)
-    reach, up = area.reach(body.x, body.y), ramp(body.z, 0.5 * layer.height, layer.height)
-    body = body.roughened(0.035 if use == "baked" else 0.01, 1.6, seed)
-    if use == "baked" and layer.material is not SMOOTH:
-        is_brownie = dish.kind == "brownies"
-        lumps = noise(body.points, 2.4, seed, 3)
-        rim = is_brownie * 0.3 * ramp(reach, 0.8, 0.95)
-        body = body.moved(z=is_top * up * (rim + (0.03 + 0.04 * (dish.kind != "cake")) * lumps))
-        body = body.painted(np.minimum(layer.colour, CRUST), 0.6 * (dish.kind != "frittata") * (layer.colour[0] > 0.6))
-        browning = (0.1, 0.35, 0.16) if dish.kind == "frittata" else (0.3, 0.3, 0.05)
-        body = body.toasted(dish.crust_toast * (browning[0] + browning[1] * ramp(reach, 0.6, 1) + browning[2] * lumps))
-        if is_brownie:  # The sugar rises to a paler, papery skin.
-            skin = body.painted(layer.colour**0.84, up * ramp(lumps, -1.5, 1))
-            return skin.made_of(CAKE_CRUST.but(gloss=0.55, cracks=1, scale=0.6))
-        if is_risen:  # The top bursts in a few short cracks as it domes.
-            cracks = ramp(np.abs(noise(body.points, (11, 6, 9), seed, 3)), 0.16, 0.03) * ramp(
-                reach + 0.15 * lumps, 0.7, 0.3
-            )
-            body = body.moved(z=-0.14 * cracks).toasted(-0.3 * dish.crust_toast * cracks)
-        return body.made_of(layer.material if dish.kind == "cheesecake" else dish.body.seasoned(CAKE_CRUST))
-    is_set = item is None or dish.kind == "cheesecake" or item.entity.doneness in ("baked", "golden")
-    if use == "frosting" and not is_set:
-        return spread_on(body, is_top * up * (0.2 + swooshes(body, seed)) * ramp(reach, 1.02, 0.9))
-    if dish.is_cooked and (item is None or item.entity.doneness in ("baked", "golden", "browned")):
-        scorched = 1.5 * up * (1 + 0.2 * noise(body.points, 4, seed, 3)) * dish.called("basque|burnt")
-        body = body.toasted(0.06 + 0.3 * ramp(reach, 0.75, 1) * ramp(body.z, 0, layer.height) + scorched)
-    body = body.moved(z=0.04 * is_top * up * noise(body.points, 5, seed))
-    return layer.studded(body).made_of(GLAZE if use == "glaze" else layer.material)
-
-
-def stacked(top: Worktop, dish: Dish, area: Area, height: float) -> Whole:
-    """One layer on another, with bare sides."""
-    place, (strata, garnishes) = bench(top), _strata(dish)
-    total = sum(layer.height for layer, item in strata if item not in dish.later)
-    strata = [
-        (replace(layer, height=min(layer.height * height / total, height if item not in dish.later else 1.5)), item)
-        for layer, item in strata
-    ]
-    level = 0.0
-    for number, (layer, item) in enumerate(strata):
-        body = _tier(place, dish, area, layer, item, number == len(strata) - 1).moved(z=level - 0.1)
-        place.put(body)
-        level += layer.height
-    outline = outline_of(place.meshes)
-    if item and use_of(item) == "crumbs":
-        crumbs(place, Blend.of([item]), area.inset(0.2))
-    elif item and layer.pieces:
-        strew(place, Blend.of([item]), area.inset(0.3), 0.3)
-    elif len(strata) == 1 or dish.kind != "cheesecake":
-        place.put(
-            *studs(
-                place,
-                body,
-                dish.mix_ins if item is None else (),
-                dish.base.grams * (0.5 if dish.kind == "frittata" else 2),
-                1.25 if dish.kind == "frittata" else 1,
-            )
-        )
-    _garnish(place, body, garnishes, area, item is None and dish.kind in ("cake", "brownies"))
-    return Whole(
-        place.meshes,
-        area,
-        [layer for layer, _ in strata],
-        outline,
-        toast=0.4 * dish.crust_toast * (dish.kind == "cake"),
-    )
-
-
-def _garnish(top: Worktop, body: Mesh, items: Sequence[Item], area: Area, is_bare: bool) -> None:
-    """Cream that goes on a finished round cake is piped round its edge."""
-    creams = [item for item in items if use_of(item) == "frosting"] if area.squareness < 3 and not is_bare else []
-    if creams:
-        rosettes(top, Blend.of(creams[:1]).colour, area.radius - 1.5)
-    rest = [item for item in items if item not in creams]
-    decorate(top, body, rest, area.scaled(0.68 if creams else 0.86), "spread" if is_bare else "dollop")
-
-
-def rosettes(top: Worktop, colour: np.ndarray, radius: float) -> None:
-    rosette, turns = piped(1.45, 1.6, colour, 1.6), np.arange(12) * np.pi / 6 + 0.06
-    x, y = radius * np.cos(turns), radius * np.sin(turns)
-    top.put(*(rosette.turned(turn).moved(*at) for turn, *at in zip(turns, x, y, top.height(x, y) - 0.1, strict=True)))
-
-
-def _frosted(top: Worktop, dish: Dish) -> Whole:
-    """Layers of cake with a filling between them. Its sides are frosted if the recipe has done so."""
-    place, area, seed = bench(top), Area(8.8, 8.8), seed_of(top)
-    added = [*dish.layers, *dish.coats, *dish.later]
-    creams = [item for item in added if use_of(item) in ("frosting", "glaze")]
-    outer = next((item for item in creams if item.entity.position == "coating"), None)
-    if outer is None and top.setting.is_last and not dish.called("victoria|naked|shortcake|sandwich"):
-        outer = next((item for item in reversed(creams) if item.grams > 250 and use_of(item) == "frosting"), None)
-    fillings = [item for item in dish.layers if not is_bread(item) and item.grams > 60] or creams
-    storeys = min(1 + sum(map(is_bread, dish.layers)), 3)
-    storeys = max(storeys, 2) if outer or top.setting.is_last or not dish.layers else storeys
+def _layer_cake(top: Worktop, dish: Dish) -> Whole:
+    place, seed, creams, sides = bench(top), seed_of(top), _creams(dish), _side_frosting(top, dish)
+    fillings = ([item for item in dish.layers if not is_bread(item) and item.grams > 60] or creams)[:2]
+    is_assembled = sides or top.setting.is_last or not dish.layers
+    storeys = int(np.clip(1 + sum(map(is_bread, dish.layers)), 2 if is_assembled else 1, 3))
     sponge = crumb_of(dish, 6.6 / max(storeys, 2))
-    layers = [sponge]
-    for _ in range(storeys - 1):
-        layers += [*(Layer.of(item, 1.1 / len(fillings[:2])) for item in fillings[:2]), sponge]
-    icing = outer or next((item for item in reversed(creams) if item in dish.later or storeys == 1), None)
-    if icing:  # A frosting that is used again is named again, without its ingredients.
-        icing = max((item for item in creams if item.name == icing.name), key=lambda item: item.grams)
+    layers = [sponge, *[*(Layer.of(item, 1.1 / len(fillings)) for item in fillings), sponge] * (storeys - 1)]
+    on_top = {item.name for item in (creams if storeys == 1 else dish.later)}
+    icing = sides or next((item for item in reversed(creams) if item.name in on_top), None)
+    if icing:
         layers.append(Layer(Blend.of([icing]).colour, 0.8, SMOOTH))
-    level = 0.0
-    for layer in [replace(layers[-1], height=sum(layer.height for layer in layers))] if outer else layers:
-        body = slab(area, layer.height + 0.1, layer.colour, 0.45, 0, 72 if outer or layer is layers[-1] else 20)
+    level = -0.1
+    for layer in [replace(layers[-1], height=sum(layer.height for layer in layers))] if sides else layers:
         if layer is sponge:
-            body = body.roughened(0.04, 1.5, level).toasted(0.4 * dish.crust_toast).made_of(CAKE_CRUST.but(pores=0.4))
+            body = slab(LAYER_TIN, layer.height + 0.1, layer.colour, 0.45, 0, 20).roughened(0.04, 1.5, level)
+            body = body.toasted(0.4 * dish.crust_toast).made_of(CAKE_CRUST.but(pores=0.4))
         else:
-            up = ramp(body.z, layer.height - 0.4, layer.height) * ramp(body.radius, 8.9, 8)
-            body = swollen(body, (1 - up) * 0.075 * noise(body.points, (9, 9, 1.3), seed + level, 2))
-            body = layer.studded(spread_on(body, 0.7 * up * swooshes(body, seed)))
-        body = body.moved(z=level - 0.1)
-        place.put(body)
+            body = _cream_slab(layer, seed)
+        place.put(body.moved(z=level))
         level += layer.height
-    outline = outline_of(place.meshes)
-    is_piped = bool(outer and top.setting.is_last)
+    body, outline, is_piped = place.meshes[-1], outline_of(place.meshes), sides and top.setting.is_last
     if is_piped:
-        rosettes(place, layers[-1].colour, area.radius - 1.5)
+        rosettes(place, layers[-1].colour, LAYER_TIN.radius - 1.5)
     rest = [item for item in dish.later if not icing or item.name != icing.name]
-    decorate(place, body, rest, area.scaled(0.66 if is_piped else 0.82), "dollop")
-    return Whole(place.meshes, area, layers, outline, replace(layers[-1], height=0.5) if outer else None)
+    decorate(place, body, rest, LAYER_TIN.scaled(0.66 if is_piped else 0.82), "dollop")
+    return Whole(place.meshes, LAYER_TIN, layers, outline, replace(layers[-1], height=0.5) if sides else None)
 
 
 def _bundt(top: Worktop, dish: Dish, radius: float, height: float) -> Whole:
@@ -236,46 +104,47 @@ def _bundt(top: Worktop, dish: Dish, radius: float, height: float) -> Whole:
     return Whole(place.meshes, area, [crumb_of(dish, height)], outline, toast=0.6 * dish.crust_toast)
 
 
-def _as_one_layer(dish: Dish) -> Dish:
-    """Eggs that are poured over vegetables run between them."""
-    poured = [item for item in dish.layers if use_of(item) != "cheese"]
-    parts = (*dish.base.parts, *(item.but(position="mixed") for item in poured))
-    return replace(
-        dish, base=Item(dish.base.entity, parts), layers=tuple(item for item in dish.layers if item not in poured)
-    )
+def _in_tin(top: Worktop, dish: Dish) -> None:
+    vessel = top.vessel
+    top.elevation = min(top.elevation, 48)
+    if dish.called("bundt") and vessel.squareness < 3 and len(vessel.cups) == 1:
+        leave_in_tin(top, _bundt(top, dish, vessel.radius - 0.2, 5.6), False)
+        return
+    height = min((0.7 if dish.later else 0.85) * vessel.depth, _DEEPEST)
+    height *= 0.8 if dish.kind in ("brownies", "bars", "frittata") else 1
+    is_cup = len(vessel.cups) > 1 or vessel.radius < 7
+    lift = max(0.85 * vessel.depth - _DEEPEST, 0) if is_cup else 0
+    leave_in_tin(top, stacked(top, dish, tin_area(top), height), dish.is_cut, lift)
 
 
 def cake(top: Worktop, dish: Dish) -> None:
-    """Any of the kinds that are baked in a round or a square tin."""
-    if dish.kind == "frittata":
-        dish = _as_one_layer(dish)
     if is_in_tin(top):
-        top.elevation = min(top.elevation, 48)
-        height = min((0.7 if dish.later else 0.85) * top.vessel.depth, 4.2) * (
-            0.8 if dish.kind in ("brownies", "bars", "frittata") else 1
-        )
-        if dish.called("bundt") and top.vessel.squareness < 3 and len(top.vessel.cups) == 1:
-            leave_in_tin(top, _bundt(top, dish, top.vessel.radius - 0.2, 5.6), False)
-            return
-        lift = max(0.85 * top.vessel.depth - 4.2, 0) * (len(top.vessel.cups) > 1 or top.vessel.radius < 7)
-        leave_in_tin(top, stacked(top, dish, tin_area(top), height), dish.is_cut, lift)
+        _in_tin(top, dish)
     elif top.setting.vessel == "baking sheet" and dish.kind != "layer cake" and not dish.is_cut:
-        whole = stacked(top, dish, top.area.inset(0.2), 2.2)
-        stand(top, whole.meshes, 0, 0, top.vessel.floor)
+        stand(top, stacked(top, dish, top.area.inset(0.2), 2.2).meshes, 0, 0, top.vessel.floor)
     elif dish.kind in ("brownies", "bars") or dish.called("sheet|bars|squares|slice|tres leches|poke|tray"):
-        whole = stacked(top, dish, SQUARE_TIN, 2.8 if dish.kind != "cake" else 3.4)
+        whole = stacked(top, dish, SQUARE_TIN, 3.4 if dish.kind == "cake" else 2.8)
         if dish.is_cut or top.is_served:
             serve_squares(top, whole)
         else:
             area, level = floor_of(top)
             stand(top, whole.meshes, area.x, area.y, level, 0.88 * area.radius / SQUARE_TIN.radius)
-    elif dish.called("bundt|angel food|chiffon") and dish.kind == "cake":
+    elif dish.kind == "cake" and dish.called("bundt|angel food|chiffon"):
         serve_round(top, _bundt(top, dish, 9.8, 7.4), dish.is_cut)
-    elif dish.kind == "layer cake" or (dish.kind == "cake" and any(map(_frosts_sides, dish.coats))):
-        serve_round(top, _frosted(top, dish), dish.is_cut)
+    elif dish.kind == "layer cake" or (dish.kind == "cake" and _is_layered(top, dish)):
+        serve_round(top, _layer_cake(top, dish), dish.is_cut)
     else:
         serve_round(top, stacked(top, dish, ROUND_TIN, 2.8 if dish.kind == "frittata" else 4.8), dish.is_cut)
 
 
-def _frosts_sides(item: Item) -> bool:
-    return use_of(item) == "frosting"
+def _is_layered(top: Worktop, dish: Dish) -> bool:
+    """Whether a plain cake has its sides frosted, or has so much frosting that it must have."""
+    sides = _side_frosting(top, dish)
+    return sides is not None and (sides.entity.position == "coating" or sides.grams > 600 or dish.called("layer"))
+
+
+def frittata(top: Worktop, dish: Dish) -> None:
+    """Eggs that are poured over vegetables run between them, so it has one layer."""
+    poured = [item for item in dish.layers if use_of(item) != "cheese"]
+    base = Item(dish.base.entity, (*dish.base.parts, *(item.but(position="mixed") for item in poured)))
+    cake(top, replace(dish, base=base, layers=tuple(item for item in dish.layers if item not in poured)))

@@ -18,6 +18,7 @@ from engine.recipes.states.items import Entity, Item, walk
 from engine.recipes.states.lexicon import find_food, find_foods
 
 PASTRY, GINGERBREAD, CHOCOLATE = rgb("f0ddb0"), rgb("a8764a"), rgb("543222")
+BISCUIT, DARK_BISCUIT, MELTED_CHEESE = rgb("c48f4c"), rgb("33221c"), rgb("f8e0a0")
 FLAVOUR_GAIN = 2.5
 """Chosen by eye, on pumpkin pies and fruit muffins."""
 _DOUGHS = {
@@ -184,6 +185,12 @@ class Dish:
             warmed(made_of(self.bread).colour) if self.bread.mixture else Portion.of(self.bread.but(doneness="")).flesh
         )
 
+    @property
+    def biscuit_colour(self) -> Array:
+        """Of a base of crushed biscuits."""
+        is_dark = self.has("oreo", "chocolate cookie", "chocolate wafer", "chocolate sandwich")
+        return DARK_BISCUIT if is_dark else BISCUIT
+
     @cached_property
     def fillings(self) -> list[Item]:
         """All that its bread or pastry holds, from the bottom up."""
@@ -228,6 +235,3 @@ class Dish:
     def has(self, *words: str) -> bool:
         """Whether it is made with an ingredient of such a name."""
         return any(word in item.name for item in walk([self.base]) for word in words)
-
-    def cooked(self) -> Self:
-        return replace(self, is_cooked=True)

@@ -177,21 +177,25 @@ def sprinkle(top: Worktop, item: Item, area: Area, most: float = 0.3) -> None:
         top.pile(replace(batch(top, food, area, cover / len(mass.pieces), None, scale), sink=0.25))
 
 
+def shower(top: Worktop, mass: Blend, area: Area, cover: float, scale: float, sink: float = 0.35) -> None:
+    """Let the pieces of a filling fall in its sauce, each in its share, to cover an area so many times over."""
+    foods = [_bite_sized(food) for food in mass.pieces]
+    total, coat = sum(food.item.grams for food in foods), coat_of(mass)
+    batches = [batch(top, food, area, cover * food.item.grams / total, coat, scale) for food in foods]
+    top.pile(*(replace(each, sink=sink) for each in batches))
+
+
+def _bite_sized(food: Portion) -> Portion:
+    if is_bread(food.item) or (food.is_meat and is_large(food)):
+        return food.cut("chunks")
+    return food.cut("sliced") if is_large(food) and food.food.group == "fruit" else small_pieces(food)
+
+
 def strew(top: Worktop, mass: Blend, area: Area, least_cover: float = 0.0) -> None:
     """The pieces of a filling, half sunk in it."""
-    share, foods = mass.solids / (mass.mass + mass.solids + 1e-6), []
-    for food in mass.pieces:
-        cut = "chunks" if food.food.group in ("bread", "poultry", "meat") else "sliced"
-        foods.append(food.cut(cut) if is_large(food) or is_bread(food.item) else food)
-    if foods:
-        cover = min(2.4 * share**1.3 + least_cover * (share > 0.1), 1.9) / sum(food.item.grams for food in foods)
-        scale = min(1.0, 0.5 + area.radius / 14)
-        top.pile(
-            *(
-                replace(batch(top, food, area, cover * food.item.grams, coat_of(mass), scale), sink=0.6)
-                for food in foods
-            )
-        )
+    share = mass.solids / (mass.mass + mass.solids + 1e-6)
+    cover = min(2.4 * share**1.3 + least_cover * (share > 0.1), 1.9)
+    shower(top, mass, area, cover, min(1.0, 0.5 + area.radius / 14), 0.6)
 
 
 def coat_of(mass: Blend) -> Coat | None:

@@ -5,29 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from engine.recipes.scene import materials
-from engine.recipes.scene.dishes.cakes import CAKE_CRUST, cake, crumb_of, is_in_tin
+from engine.recipes.scene.dishes.cakes import cake
 from engine.recipes.scene.dishes.dish import Dish
-from engine.recipes.scene.dishes.finishes import (
-    decorate,
-    studs,
-)
-from engine.recipes.scene.dishes.shaping import (
-    bench,
-    floor_of,
-    frame,
-    seed_of,
-    slab,
-    stand,
-    tin_area,
-)
-from engine.recipes.scene.dishes.slicing import (
-    FAR,
-    Whole,
-    centred,
-    leave_in_tin,
-    outline_of,
-    rectangle,
-)
+from engine.recipes.scene.dishes.finishes import decorate, studs
+from engine.recipes.scene.dishes.shaping import bench, floor_of, frame, is_in_tin, seed_of, slab, stand, tin_area
+from engine.recipes.scene.dishes.slicing import FAR, Whole, centred, leave_in_tin, outline_of, rectangle
+from engine.recipes.scene.dishes.tiers import CAKE_CRUST, crumb_of
 from engine.recipes.scene.render.noise import noise, ramp
 from engine.recipes.scene.spoonfuls import meat_colour
 from engine.recipes.scene.stage import Area

@@ -36,9 +36,10 @@ def turned_on_lathe(profile: Profile, colour: ArrayLike, rows: int = 44, sides: 
 
 
 def slab(area: Area, height: float, colour: ArrayLike, bevel: float = 0.4, dome: float = 0.0, rings: int = 56) -> Mesh:
-    return puck(
-        area.half_y, height, colour, bevel, dome, rings, 4 * max(rings, 50), area.squareness, area.half_x - area.half_y
-    )
+    """A puck over an area. A small one gets fewer vertices, as several are often drawn."""
+    rings = min(rings, round(11 * area.half_y))
+    sides = 4 * max(rings, 50 if area.half_x > 5 else 30)
+    return puck(area.half_y, height, colour, bevel, dome, rings, sides, area.squareness, area.half_x - area.half_y)
 
 
 def uneven(mesh: Mesh, amount: float, size: float, seed: float) -> Mesh:
@@ -188,6 +189,10 @@ def in_row(top: Worktop, things: Sequence[Thing], yaw: float, gap: float = 1.0, 
         along = (number - (len(things) - 1) / 2) * width * scale
         stand(top, thing, area.x - along * np.sin(yaw), area.y + along * np.cos(yaw), level, scale, yaw)
     top.tops = [area.scaled(0.72)]
+
+
+def is_in_tin(top: Worktop) -> bool:
+    return not top.vessel.is_flat and top.setting.vessel != "serving bowl"
 
 
 def tin_area(top: Worktop) -> Area:

@@ -112,6 +112,14 @@ class Whole:
     def without(self, corners: Array) -> list[Mesh]:
         return self._cut(corners, -1)
 
+    def fanned(self, pulls: Sequence[float]) -> list[Mesh]:
+        """Cut into equal wedges, each pulled so far from the middle. The first is at the front."""
+        width, thing = 2 * np.pi / len(pulls), []
+        for number, pull in enumerate(pulls):
+            turn = number * width - 1.2
+            thing += [mesh.moved(pull * np.cos(turn), pull * np.sin(turn)) for mesh in self.piece(wedge(turn, width))]
+        return thing
+
     def _cut(self, corners: Array, side: int) -> list[Mesh]:
         ends = np.roll(corners, -1, 0)
         outwards = (ends - corners)[:, ::-1] * (1, -1) / np.linalg.norm(ends - corners, axis=1, keepdims=True)
