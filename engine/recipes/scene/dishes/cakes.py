@@ -10,6 +10,7 @@ from engine.recipes.scene.dishes.finishes import decorate, spread_on, swooshes, 
 from engine.recipes.scene.dishes.shaping import (
     bench,
     floor_of,
+    frame,
     is_in_tin,
     seed_of,
     slab,
@@ -20,6 +21,7 @@ from engine.recipes.scene.dishes.shaping import (
 )
 from engine.recipes.scene.dishes.slicing import (
     SMOOTH,
+    SPONGE,
     Layer,
     Whole,
     leave_in_tin,
@@ -30,11 +32,13 @@ from engine.recipes.scene.dishes.slicing import (
 from engine.recipes.scene.dishes.tiers import CAKE_CRUST, crumb_of, rosettes, stacked
 from engine.recipes.scene.render.mesh import Mesh
 from engine.recipes.scene.render.noise import noise, ramp
+from engine.recipes.scene.solids import puck
 from engine.recipes.scene.stage import Area
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
 
 ROUND_TIN, SQUARE_TIN, LAYER_TIN = Area(9.5, 9.5), Area(9.6, 9.6, 16), Area(8.8, 8.8)
+ROLLED_CAKES = "swiss roll|roulade|cake roll|roll cake|jelly roll|yule log|pumpkin roll"
 _DEEPEST = 4.2
 """The height of a cake in a tin that is deeper than that."""
 
@@ -104,6 +108,32 @@ def _bundt(top: Worktop, dish: Dish, radius: float, height: float) -> Whole:
     return Whole(place.meshes, area, [crumb_of(dish, height)], outline, toast=0.6 * dish.crust_toast)
 
 
+def rolled_cake(top: Worktop, dish: Dish) -> None:
+    """A log that shows its spiral, with a slice lying before it once it is served."""
+    place, (area, level), radius, seed = bench(top), floor_of(top), 4.2, seed_of(top)
+    filling = next(iter(_creams(dish)), None)
+    cream = Blend.of([filling]).colour if filling else dish.colour**2
+
+    def length_of(length: float) -> list[Mesh]:
+        body = puck(radius, length, dish.colour, 0.15, 0, 64, 140)
+        is_end, turns = (
+            body.z > length - 0.05,
+            np.sin(3.9 * body.radius + body.angle + 0.15 * noise(body.points, 2, seed)),
+        )
+        end = body.painted(cream, ramp(turns, 0.15, 0.4) * ramp(body.radius, radius - 0.4, radius - 0.6))
+        side = body.toasted(0.35 * dish.crust_toast * ~is_end).where(body.radius > radius - 0.25)
+        return [side.made_of(CAKE_CRUST), end.where(is_end).made_of(SPONGE.but(pores=0.25, bump=0.15))]
+
+    place.put(*(mesh.turned(pitch=np.pi / 2).moved(-8, 0, 0.95 * radius) for mesh in length_of(16)))
+    outside = [item for item in dish.toppings if not filling or item.name != filling.name]
+    decorate(place, place.meshes[0], outside, Area(7.4, 2.4, 6), "dollop")
+    scale = area.radius / 10.5
+    stand(top, place.meshes, area.x - 1.8 * scale, area.y + 2.2 * scale, level, scale, -0.9)
+    if dish.is_cut or top.is_served:
+        stand(top, length_of(1.8), area.x + 7 * scale, area.y - 6 * scale, level + 0.2, 0.9 * scale)
+    frame(top, 34)
+
+
 def _in_tin(top: Worktop, dish: Dish) -> None:
     vessel = top.vessel
     top.elevation = min(top.elevation, 48)
@@ -120,6 +150,8 @@ def _in_tin(top: Worktop, dish: Dish) -> None:
 def cake(top: Worktop, dish: Dish) -> None:
     if is_in_tin(top):
         _in_tin(top, dish)
+    elif dish.called(ROLLED_CAKES) and (dish.layers or dish.later) and (dish.form or top.is_served):
+        rolled_cake(top, dish)
     elif top.setting.vessel == "baking sheet" and dish.kind != "layer cake" and not dish.is_cut:
         stand(top, stacked(top, dish, top.area.inset(0.2), 2.2).meshes, 0, 0, top.vessel.floor)
     elif dish.kind in ("brownies", "bars") or dish.called("sheet|bars|squares|slice|tres leches|poke|tray"):

@@ -18,7 +18,7 @@ from engine.recipes.states.items import Entity, Item, walk
 from engine.recipes.states.lexicon import find_food, find_foods
 
 PASTRY, GINGERBREAD, CHOCOLATE = rgb("f0ddb0"), rgb("a8764a"), rgb("543222")
-BISCUIT, DARK_BISCUIT, MELTED_CHEESE = rgb("c48f4c"), rgb("33221c"), rgb("f8e0a0")
+BISCUIT, DARK_BISCUIT, MELTED_CHEESE, EGG = rgb("c48f4c"), rgb("33221c"), rgb("f8e0a0"), rgb("f5d468")
 FLAVOUR_GAIN = 2.5
 """Chosen by eye, on pumpkin pies and fruit muffins."""
 _DOUGHS = {
@@ -155,8 +155,12 @@ class Dish:
         has_cocoa = any(word in item.name for item in melted for word in ("cocoa", "cacao", "choc"))
         if self.kind == "brownies" and not self.called("blondie"):
             return blend(own, CHOCOLATE, 1 - 0.1 * has_cocoa)
+        if self.kind in ("frittata", "omelette"):
+            return blend(own, EGG, 0.7)
         if not self.body.grams_of("flour"):
             return own
+        if self.is_cooked and self.has("banana") and green > 0.4:  # Banana darkens as it bakes.
+            own = blend(own, GINGERBREAD, 0.5)
         if is_brown and has_cocoa:
             own = blend(own, CHOCOLATE, ramp(red, 0.75, 0.3) * (0.9 if self.is_cooked else 0.7))
         elif is_brown:  # Molasses, spice and pumpkin all come to much the same brown in a dough.

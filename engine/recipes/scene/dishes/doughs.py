@@ -6,11 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.recipes.scene import masses, materials, toppings
+from engine.recipes.scene import heaps, masses, materials, toppings
 from engine.recipes.scene.blends import Blend
 from engine.recipes.scene.dishes.cookies import finished, lump
 from engine.recipes.scene.dishes.dish import Dish
-from engine.recipes.scene.dishes.finishes import spread_on, sprinkle, studs, swooshes, use_of
+from engine.recipes.scene.dishes.finishes import decorate, spread_on, sprinkle, studs, swooshes, use_of
 from engine.recipes.scene.dishes.shaping import (
     bench,
     fit_in,
@@ -34,6 +34,7 @@ from engine.recipes.scene.stage import Area
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
 
+STICKS = "churro|breadstick|cheese straw"
 FLOUR, CINNAMON = rgb("faf7ef"), rgb("7a3f1a")
 
 
@@ -45,10 +46,31 @@ def _flour(top: Worktop, area: Area) -> None:
         frame(top, top.elevation, 0.85)
 
 
+def _sticks(top: Worktop, dish: Dish) -> None:
+    """Ridged, as from a star nozzle, and piled up."""
+    place, (area, level) = bench(top), floor_of(top)
+    stick = rod(14, [1.15], dish.colour, 0.04, 24, 48, blunt=30)
+    ridges = np.cos(8 * np.arctan2(stick.z, stick.y - 0.28 * ((stick.x / 7) ** 2 - 0.4)))
+    stick = swollen(stick, 0.17 * ridges).toasted(dish.toast * (0.5 + 0.25 * ridges)).made_of(materials.CRUST)
+    for storey, count in enumerate((5, 3)):
+        for number in range(count):
+            along = 2.7 * (number - (count - 1) / 2)
+            place.put(
+                stick.roughened(0.1, 4, number)
+                .moved(np.sin(5 * number), along, 1.2 + 2.2 * storey)
+                .turned(0.5 + 0.45 * storey)
+            )
+    decorate(place, stick, dish.toppings, Area(6, 6), "dollop")
+    stand(top, place.meshes, area.x, area.y, level, area.radius / 9)
+    frame(top, 44)
+
+
 def dough(top: Worktop, dish: Dish) -> None:
     area, level = floor_of(top)
     is_open = top.vessel.is_flat
-    if dish.form in ("rolled", "flattened", "spread", "strips") or (
+    if dish.is_cooked and dish.called(STICKS):
+        _sticks(top, dish)
+    elif dish.form in ("rolled", "flattened", "spread", "strips") or (
         dish.base.mixture and dish.base.mixture.name == "flatbread"
     ):
         _rolled(top, dish)
@@ -104,7 +126,8 @@ def _mass(top: Worktop, dish: Dish, area: Area, level: float) -> None:
     lift = 0.3 * vessel.depth * is_risen * (not vessel.is_flat)
     stand(top, place.meshes, area.x, area.y, level + lift)
     top.tops = [Area(0.62 * radius, 0.62 * radius, x=area.x, y=area.y)]
-    toppings.put_on(top, [item for item in dish.toppings if item.entity.position != "coating"])
+    heaps.add_apart(top, [item for item in dish.later if not item.entity.position and item.grams > 25], top.tops[0])
+    toppings.put_on(top, [item for item in dish.toppings if item.entity.position == "top"])
 
 
 def _rolled(top: Worktop, dish: Dish) -> None:

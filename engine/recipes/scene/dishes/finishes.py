@@ -167,7 +167,17 @@ def sprinkle(top: Worktop, item: Item, area: Area, most: float = 0.3) -> None:
         food = food.cut("sliced") if is_large(food) else food
         is_garnish = food.food.group in ("herb", "seed", "spice") or food.size < 0.6 or food.form == "grated"
         is_fruit = food.food.group == "fruit" and food.form != "grated"
-        cover = 0.1 if is_garnish else 1.5 * most if is_fruit else most if item.grams > 110 else min(most, 0.25)
+        cover = (
+            0.04
+            if "zest" in item.name
+            else 0.1
+            if is_garnish
+            else 1.5 * most
+            if is_fruit
+            else most
+            if item.grams > 110
+            else min(most, 0.25)
+        )
         if area.radius < 3 and food.size > 1.5 and food.form in ("", "halved"):
             piece = samples(food, None, 1)[0]  # There is room for just one.
             piece = piece.moved(z=-0.8 * piece.z.min()).scaled(min(1, 2.7 / np.ptp(piece.x)))

@@ -129,9 +129,8 @@ def flatbreads(top: Worktop, dish: Dish) -> None:
 def omelette(top: Worktop, dish: Dish) -> None:
     area, level = floor_of(top)
     place, seed = bench(top), seed_of(top)
-    colour = blend(dish.colour, rgb("f5cf58"), 0.6)
     for lift, radius in ((0.0, 9.0), (0.55, 8.5)):
-        half = puck(radius, 0.5, colour, 0.25, 1.7 * bool(lift), 48, 160)
+        half = puck(radius, 0.5, dish.colour, 0.25, 1.7 * bool(lift), 48, 160)
         half = half.at(
             np.column_stack([half.x, np.minimum(half.y, 0.9 * np.tanh(half.y)), half.z * ramp(half.y, 3, -1.5)])
         )

@@ -1,6 +1,10 @@
 """Decide which dish an item is. A recipe often bakes "the batter" and names the result only in its title."""
 
+import re
+
+from engine.recipes.scene.dishes.cakes import ROLLED_CAKES
 from engine.recipes.scene.dishes.dish import is_bread
+from engine.recipes.scene.dishes.doughs import STICKS
 from engine.recipes.scene.portion import TOAST
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
@@ -45,6 +49,8 @@ def kind_of(top: Worktop, item: Item) -> str | None:
         return _kind_of_bought(top, item)
     name, title = item.mixture.name, titled(top)
     is_baked = item.entity.doneness in TOAST
+    if name in ("batter", "dough") and is_baked and re.search(STICKS, top.setting.title):
+        return "dough"
     if name in ("batter", "dough") and is_baked:
         return title or _BAKED_IN.get(vessel, "cake" if name == "batter" else "bread")
     if name == "batter" and vessel in ("skillet", "griddle") and title in ("pancakes", "crepes", "fritters"):
@@ -64,6 +70,8 @@ def kind_of(top: Worktop, item: Item) -> str | None:
         return "bread"
     if name == "flatbread" and vessel == "counter" and not item.entity.doneness:
         return "dough"
+    if name in ("swirl rolls", "rolls") and re.search(ROLLED_CAKES, words):
+        return "cake"
     if name == "bread" and "corn" in words:
         return "bars"
     return name

@@ -87,9 +87,9 @@ def _between_slices(top: Worktop, dish: Dish) -> None:
 
 def sandwich(top: Worktop, dish: Dish) -> None:
     """Or a burger."""
-    with_bread = replace(dish, words=f"{dish.words} {dish.bread.name if dish.bread else ''}")
-    is_long = with_bread.called(_LONG)
-    if not (is_long or dish.kind == "burger" or with_bread.called("bun|roll|muffin|bagel|slider")):
+    bread = replace(dish, words=dish.bread.name if dish.bread else dish.words)
+    is_long = dish.called(_LONG) or bread.called(_LONG)
+    if not (is_long or dish.kind == "burger" or bread.called("bun|roll|muffin|bagel|slider")):
         _between_slices(top, dish)
         return
     count = 6 if dish.called("slider") else 1 if top.setting.vessel in ("plate", "cutting board", "counter") else 2
