@@ -117,3 +117,11 @@ def test_a_cut_shows_the_layers_in_order_and_leaves_a_gap():
     assert outline_of(whole.piece(wedge(0, 1))).height([5, -5], [0, 0]) == pytest.approx([4, 0], abs=0.05)
     dark_heights = np.concatenate([mesh.z[mesh.colour[:, 0] < 0.3] for mesh in rest])
     assert dark_heights.max() == pytest.approx(1, abs=0.3)
+
+
+def test_a_topping_is_not_taken_for_the_dish_of_the_title():
+    cream = item("cream mixture", item("cream cheese", grams=700), position="top")
+    top = worktop(
+        "plate", item("meringue", item("egg white", grams=90)), cream, title="cheesecake pavlova", is_last=True
+    )
+    assert kind_of(top, cream) is None

@@ -127,10 +127,10 @@ def rolled_cake(top: Worktop, dish: Dish) -> None:
     place.put(*(mesh.turned(pitch=np.pi / 2).moved(-8, 0, 0.95 * radius) for mesh in length_of(16)))
     outside = [item for item in dish.toppings if not filling or item.name != filling.name]
     decorate(place, place.meshes[0], outside, Area(7.4, 2.4, 6), "dollop")
-    scale = area.radius / 10.5
-    stand(top, place.meshes, area.x - 1.8 * scale, area.y + 2.2 * scale, level, scale, -0.9)
+    scale = area.radius / 11.5
+    stand(top, place.meshes, area.x - 2.4 * scale, area.y + 2.6 * scale, level, scale, -0.9)
     if dish.is_cut or top.is_served:
-        stand(top, length_of(1.8), area.x + 7 * scale, area.y - 6 * scale, level + 0.2, 0.9 * scale)
+        stand(top, length_of(1.8), area.x + 6.2 * scale, area.y - 4.6 * scale, level + 0.5, 0.85 * scale)
     frame(top, 34)
 
 

@@ -62,7 +62,7 @@ def kind_of(top: Worktop, item: Item) -> str | None:
     if name == "ice cream":
         return name if top.is_served and vessel != "loaf pan" else None
     if not item.is_solid:
-        is_main = item.grams > 0.5 * sum(each.grams for each in top.setting.items)
+        is_main = item is top.setting.items[0] and item.grams > 0.5 * sum(each.grams for each in top.setting.items)
         is_done = top.setting.is_last and is_main and (vessel in _TINS or top.vessel.is_flat)
         return title if is_done and title in _BECOMES.get(name, ()) else None
     words = f"{item.name} {top.setting.title}"

@@ -128,10 +128,13 @@ class Whole:
         return [mesh for mesh in (*kept, *faces) if len(mesh.faces)]
 
     def _face(self, start: Array, end: Array, outwards: Array) -> list[Mesh]:
-        path = np.linspace(start, end, 2 + int(np.linalg.norm(end - start) / CELL))
-        path = path[self.area.reach(*path.T) <= 1.003]
-        if len(path) < 2:
+        line = np.linspace(start, end, 4000)
+        line = line[self.area.reach(*line.T) <= 1.002]
+        if len(line) < 2:
             return []
+        length = np.linalg.norm(line[-1] - line[0])
+        overlap = 0.02 * (line[-1] - line[0]) / length  # It closes the seams at the corners.
+        path = np.linspace(line[0] - overlap, line[-1] + overlap, 2 + int(length / CELL))
         tops = self.outline.height(*(path * 0.985).T)
         shares = np.cumsum([0, *(layer.height for layer in self.layers)])
         height, flat = shares[-1], np.column_stack([path, 0 * tops])
