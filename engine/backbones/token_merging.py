@@ -70,8 +70,8 @@ class _Layer(nn.Module):
 
 def _quantised(*layers: nn.Linear) -> Int8Linear:
     """One layer whose output is those of ``layers``, joined. It overwrites its input."""
-    weights, biases = [layer.weight for layer in layers], [layer.bias for layer in layers]
-    return Int8Linear(torch.cat(weights), torch.cat(biases), inplace=True)
+    weight, bias = torch.cat([layer.weight for layer in layers]), torch.cat([layer.bias for layer in layers])
+    return Int8Linear(weight, bias, inplace=True)
 
 
 def _merge(tokens: Tensor, sizes: Tensor, keys: Tensor, importance: Tensor, count: int) -> tuple[Tensor, Tensor]:
