@@ -161,7 +161,8 @@ def _pieces_in_sauce(top: Worktop, mass: Blend, wet: float) -> None:
         if vessel.heated and mass.grams_of("oil", "fat") and top.setting.vessel not in (*OPEN_VESSELS, "baking sheet"):
             oil = replace(mass, colour=blend(OIL, mass.colour, 0.2), consistency="liquid", murk=0.5)
             masses.mound(top, oil, top.area.scaled(0.85), 0.1)
-        scatter(top, small, area, 1.0 if vessel.is_flat else 1.3, coat, 0.3, least=0.75 * (bulk > 50 and not has_large))
+        least = 2.0 if is_starchy and starch > 90 and not vessel.is_flat else 0.75 * (bulk > 50 and not has_large)
+        scatter(top, small, area, max(least, 1.0 if vessel.is_flat else 1.4), coat, 0.3, least=least)
     top.tops = [area.scaled(0.9)]
     put_wholes(top, mass, area, coat, sink=0.15 * bool(is_pool or bulk > 100))
 

@@ -27,7 +27,7 @@ _SIDE_DISH_GROUPS = ("grain", "pasta", "bread", "leafy", "vegetable", "legume", 
 def is_side_dish(item: Item) -> bool:
     """As against a garnish or a condiment."""
     if item.mixture:
-        return item.is_solid or item.mixture.name in ("mash", "salad", "risotto", "scrambled eggs")
+        return item.is_solid or item.mixture.name in ("mash", "salad", "risotto", "scrambled eggs", "mixture")
     return bool(
         item.food and item.food.group in _SIDE_DISH_GROUPS and item.food.shape not in ("chilli", "stalk", "bulb")
     )

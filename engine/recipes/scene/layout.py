@@ -12,7 +12,7 @@ from engine.recipes.scene.pieces import is_large
 from engine.recipes.scene.portion import Portion
 from engine.recipes.scene.stage import Area
 from engine.recipes.scene.wholes import is_cracked_egg
-from engine.recipes.scene.worktop import Worktop
+from engine.recipes.scene.worktop import SERVING_VESSELS, Worktop
 from engine.recipes.states.items import Item
 
 MOST_ITEMS = 24
@@ -42,7 +42,12 @@ def arrange(top: Worktop) -> None:
     if items:
         _main(top, items)
     for side, place in zip(sides, places, strict=False):
-        heaps.heap(top, side, _part_of(whole, *place))
+        is_half = not top.vessel.is_flat and side is sides[0] and heaps.is_side_dish(side) and side.grams > 150
+        heaps.heap(
+            top,
+            side,
+            _part_of(top.vessel.area(top.vessel.rim), 0.36, 0.32, 0.48) if is_half else _part_of(whole, *place),
+        )
 
 
 def _part_of(area: Area, x: float, y: float, radius: float) -> Area:
@@ -67,12 +72,7 @@ def _main(top: Worktop, items: Sequence[Item]) -> None:
 
 def _without_dish(top: Worktop, items: Sequence[Item]) -> None:
     on_top = [item for at, item in enumerate(items) if item.entity.position == "top" and (at or item.grams < 60)]
-    # In a pan that is cooking, a sauce does not stay on top.
-    on_top = [
-        item
-        for item in on_top
-        if not (top.vessel.heated and item.grams > 150 and Blend.of([item]).consistency in RUNNY)
-    ]
+    on_top = [item for item in on_top if not _runs_in(top, item, items[: items.index(item)])]
     rest = [
         item.but(position="mixed") if item.entity.position == "top" else item for item in items if item not in on_top
     ]
@@ -97,6 +97,15 @@ def _without_dish(top: Worktop, items: Sequence[Item]) -> None:
     else:
         heaps.add_apart(top, apart, area.scaled(1 if not together else 0.85 if len(apart) > 1 else 0.58))
     toppings.put_on(top, on_top)
+
+
+def _runs_in(top: Worktop, item: Item, under: Sequence[Item]) -> bool:
+    """A sauce does not stay on top in a pan that is cooking, nor on loose pieces in a deep dish."""
+    if item.grams < 150 or not under or Blend.of([item]).consistency not in RUNNY:
+        return False
+    below = Blend.of(under)
+    is_loose = below.solids > 3 * below.mass and not any(map(is_large, below.pieces)) and item.grams < below.solids
+    return top.vessel.heated or (is_loose and top.setting.vessel in ("baking dish", "bowl", "cake pan"))
 
 
 def _is_seasoning(item: Item) -> bool:
@@ -140,4 +149,5 @@ def _lies_apart(top: Worktop, item: Item, share: float) -> bool:
         is_pat = food is not None and food.shape == "block" and food.dissolves
         return is_pat and not is_runny(item) and item.entity.form in ("", "diced", "chunks")
     is_poured = is_runny(item) and (item.grams > 60 or item.name not in setting.fresh)
-    return not (is_poured or setting.is_last or setting.vessel in ("baking sheet", "grill", "colander", "blender"))
+    is_finished = setting.is_last and setting.vessel not in SERVING_VESSELS
+    return not (is_poured or is_finished or setting.vessel in ("baking sheet", "grill", "colander", "blender"))

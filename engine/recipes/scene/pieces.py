@@ -59,8 +59,14 @@ def coverage(food: Portion, area: Area) -> float:
     bulk = _BULK.get(food.food.group, 1.0)
     if food.food.group == "leafy" and food.cooked:
         bulk = 1.3
-    if food.form == "minced" or (food.cooked and food.food.shape in ("clove", "bulb")):
+    if (
+        food.form == "minced"
+        or food.food.name == "spring onion"
+        or (food.cooked and food.food.shape in ("clove", "bulb"))
+    ):
         bulk *= 0.5
+    if food.food.shape == "mince":
+        bulk *= 2.5
     if food.named("zest") or (food.form == "grated" and food.food.grams < 60):
         bulk *= 0.25
     return 1.3 * (bulk * food.item.grams / area.size) ** 0.68

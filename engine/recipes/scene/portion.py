@@ -86,7 +86,7 @@ class Portion:
 
     @property
     def is_leafy(self) -> bool:
-        return self.food.group in ("leafy", "herb") and self.food.shape != "stalk"
+        return (self.food.group in ("leafy", "herb") or self.food.shape == "leaf") and self.food.shape != "stalk"
 
     def named(self, *words: str) -> bool:
         return any(word in f"{self.item.name} {self.food.name}" for word in words)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from engine.recipes.scene.assumptions import Context, with_assumptions
+from engine.recipes.scene.plating import plated
 from engine.recipes.states.items import Item, walk
 from engine.recipes.states.ledger import StepState
 from engine.recipes.states.lexicon import find_vessel
@@ -41,7 +42,9 @@ def vessel_named(place: str | None) -> str:
 
 def setting_of(state: StepState, earlier: Sequence[StepState], title: str, is_last: bool) -> Setting:
     vessel, title, tracked = vessel_named(state.vessel), title.lower(), state.in_view()
-    items = with_assumptions(tracked, _context([*earlier, state], vessel, title, is_last))
+    items = plated(
+        with_assumptions(tracked, _context([*earlier, state], vessel, title, is_last)), [*earlier, state], vessel
+    )
     before = earlier[-1].entities if earlier else ()
     used, there = {entity.name for entity in before}, {e.name for e in before if e.location == state.vessel}
     foods = [item for item in walk(tracked) if item.food and not item.mixture]

@@ -126,11 +126,26 @@ def _pour(top: Worktop, mass: Blend, area: Area, depth: float) -> None:
         not is_plated or top.mentions("cake", "pie", "bars", "brownie")
     )
     is_squirted = mass.grams_of("sauce") > 0.5 * mass.mass and mass.colour.min() < 0.2
-    if is_runny and mass.pieces and mass.mass < 130 and mass.solids < 2 * mass.mass:
+    large = [food for food in mass.pieces if is_large(food) and food.is_meat]
+    if large and area.radius > 5:  # Such as thighs in their sauce, on rice.
+        spoonful(
+            top, replace(mass, pieces=tuple(food for food in mass.pieces if not is_large(food))), area.scaled(0.76), 0.5
+        )
+        lay_out(
+            top, samples(large[0], Coat.clinging(mass, mass.solids), min(count_of(large[0]), 2)), area.scaled(0.8), 0.15
+        )
+    elif is_runny and mass.pieces and mass.mass < 130 and mass.solids < 2 * mass.mass:
         masses.drizzle(top, mass, area.scaled(0.9))
         scatter(top, mass.pieces, area.scaled(0.85), 0.25, Coat.clinging(mass, mass.solids), 0.2)
+    elif (
+        mass.pieces
+        and mass.mass < mass.solids
+        and (depth < 0.25 or all(food.size < 0.5 for food in mass.pieces))
+        and is_plated
+    ):
+        scatter(top, mass.pieces, area.scaled(0.9), 0.14, sink=0.2)
     elif mass.solids > 0.3 * mass.mass or mass.consistency == "crumbs":
-        spoonful(top, mass, area if is_layer else area.scaled(0.76), min(0.4 + 0.6 * depth, 1.1))
+        spoonful(top, mass, area if is_layer else area.scaled(0.8), min(0.4 + 0.6 * depth, 1.1))
     elif mass.consistency == "powder":
         masses.dusting(top, mass.colour, area, float(np.clip(2.5 * depth, 0.03, 0.5)))
     elif is_runny and mass.murk < 1.5 and depth > 0.35:
@@ -149,5 +164,5 @@ def _pour(top: Worktop, mass: Blend, area: Area, depth: float) -> None:
         is_soup = not top.vessel.is_flat and float(np.std(top.height(*area.spots((40,), top.random()).T))) < 0.2
         masses.drizzle(top, mass, area.scaled(0.9), (0.13 if mass.murk < 1 else 0.18) * (1 + is_soup), is_soup)
     else:
-        radius = min(0.75 * area.radius, 2.0 + 2.5 * depth, 3.8)
-        masses.mound(top, mass, Area(radius, radius, x=area.x, y=area.y), 0.55 * radius)
+        radius = min(0.75 * area.radius, 2.0 + 2 * depth, 3.3)
+        masses.mound(top, mass, Area(radius, radius, x=area.x, y=area.y), 0.45 * radius)

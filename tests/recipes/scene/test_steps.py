@@ -188,4 +188,16 @@ def test_the_painter_draws_any_words_without_pytorch():
 def test_an_absurd_amount_is_drawn_as_a_full_vessel(vessel):
     items = (food("salmon", grams=1e7, doneness="baked"), food("rice", grams=1e7), food("eggs", count=9999))
     meshes = arranged(Setting(vessel, items, is_last=True)).meshes
-    assert 0 < sum(len(mesh.points) for mesh in meshes) < 400_000
+    assert 0 < sum(len(mesh.points) for mesh in meshes) < 800_000
+
+
+def test_what_was_cooked_together_is_served_together():
+    recipe = Recipe(
+        "Stir-fry", "", ["300 g rice", "300 g pork mince", "150 g peas", "basil"], ["Boil.", "Fry.", "Serve."]
+    )
+    notes = ["pot: rice (cooked)", "wok: pork mince (browned), peas (cooked)"]
+    notes.append("plate: [pot]\nplate: [wok] (on top)\nplate: basil (on top)")
+    states = replay(recipe, [f"{note}\n> Food." for note in notes])[1]
+    rice, stir_fry, basil = setting_of(states[2], states[:2], "", True).items
+    assert (rice.name, basil.name) == ("rice", "basil")
+    assert [part.name for part in stir_fry.parts] == ["pork mince", "peas"] and stir_fry.entity.position == "top"

@@ -311,6 +311,9 @@ def sliced(food: Portion, random: Random) -> Mesh:
                 rgb("f8d8cc"), ramp(piece.radius, 0.8, 0.1)
             )
             return piece.scaled(1.25, 1 - 0.22 * piece.x, 1)
+        case "oval" if food.named("pineapple"):
+            ring = lathe([(1.1, 0), (1.1, 0.7), (1.3, 0.8), (3.6, 0.8), (3.8, 0.7), (3.8, 0)], food.flesh, 64)
+            return ring.shaded(1 + 0.1 * np.cos(16 * ring.angle)).roughened(0.05, 2, random.random() * 99)
         case "long" if food.is_meat:
             return _slab(food, random)
         case "round" | "pear" | "oval" if food.food.group == "fruit" and not food.named("kiwi", "fig"):
