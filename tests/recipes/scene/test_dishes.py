@@ -69,7 +69,7 @@ def test_each_dish_is_of_a_good_size_and_stays_in_its_vessel(kind, vessel, donen
         ("batter", "baked", "muffin tin", "", "muffins"),
         ("dough", "", "pie dish", "", "crust"),
         ("dough", "baked", "baking sheet", "ginger cookies", "cookies"),
-        ("cookies", "baked", "food processor", "", None),
+        ("dumplings", "frozen", "bag", "", "dumplings"),
     ],
 )
 def test_the_vessel_and_the_title_name_what_a_step_does_not(name, doneness, vessel, title, kind):
@@ -125,3 +125,8 @@ def test_a_topping_is_not_taken_for_the_dish_of_the_title():
         "plate", item("meringue", item("egg white", grams=90)), cream, title="cheesecake pavlova", is_last=True
     )
     assert kind_of(top, cream) is None
+
+
+def test_muffins_rise_over_the_rim_only_once_they_are_baked():
+    raw, baked = (drawn("muffin tin", item("muffins", *DOUGH, doneness=doneness)) for doneness in ("", "baked"))
+    assert points_of(raw)[:, 2].max() < raw.vessel.rim + 0.3 < points_of(baked)[:, 2].max() - 2

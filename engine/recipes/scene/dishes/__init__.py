@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from engine.recipes.scene.dishes import (
     breads,
@@ -21,7 +22,10 @@ from engine.recipes.scene.dishes import (
 )
 from engine.recipes.scene.dishes.dish import Dish
 from engine.recipes.scene.dishes.kinds import kind_of
-from engine.recipes.scene.dishes.shaping import leave_crumbs
+from engine.recipes.scene.dishes.shaping import is_in_tin, leave_crumbs
+from engine.recipes.scene.filling import fill
+from engine.recipes.scene.portion import TOAST
+from engine.recipes.scene.toppings import put_on
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
 
@@ -62,6 +66,8 @@ _KINDS: dict[Callable[[Worktop, Dish], None], str] = {
     parcels.parcels: "dumplings|turnovers",
     parcels.skewers: "skewers",
 }
+_POURED = ("cake", "muffins", "loaf", "brownies")
+_OUT_OF_THE_OVEN = (*TOAST, "cooked", "chilled", "frozen", "hot")
 _CRUMBLY = ("cake", "layer cake", "cookies", "brownies", "bars", "loaf", "bread", "muffins", "scones")
 DRAWERS = {kind: draw for draw, kinds in _KINDS.items() for kind in kinds.split("|")}
 
@@ -69,17 +75,29 @@ DRAWERS = {kind: draw for draw, kinds in _KINDS.items() for kind in kinds.split(
 def drawer_of(top: Worktop, item: Item) -> Drawer | None:
     """None for food that has no shape of its own here, such as a batter in a bowl."""
     kind = kind_of(top, item)
-    if kind is None:
-        return None
+    return partial(_draw, kind) if kind else None
 
-    def draw(top: Worktop, item: Item, later: Sequence[Item]) -> None:
-        top.has_whole_things = kind != "dough" or bool(item.entity.form)
-        has_sides = any(each.entity.position == "beside" for each in top.setting.items[1:])
-        if has_sides and not top.area.x and top.setting.vessel in ("plate", "platter"):  # They stand at the back.
-            top.area = replace(top.area.scaled(0.84), x=-0.1 * top.area.half_x, y=-0.22 * top.area.half_y)
-        dish = Dish.of(top, kind, item, later)
+
+def _draw(kind: str, top: Worktop, item: Item, later: Sequence[Item]) -> None:
+    dish = Dish.of(top, kind, item, later)
+    top.has_whole_things = kind != "dough" or bool(dish.form)
+    has_sides = any(each.entity.position == "beside" for each in top.setting.items[1:])
+    if has_sides and not top.area.x and top.setting.vessel in ("plate", "platter"):  # They stand at the back.
+        top.area = replace(top.area.scaled(0.84), x=-0.1 * top.area.half_x, y=-0.22 * top.area.half_y)
+    is_unbaked = not (
+        top.setting.is_last or any(each.entity.doneness in _OUT_OF_THE_OVEN for each in (item, *dish.base.parts))
+    )
+    if kind in _POURED and is_unbaked and is_in_tin(top):
+        _draw_shapeless(top, dish, "batter")
+    elif dish.form in ("crumbled", "ground") and kind in (*_CRUMBLY, "dough"):
+        _draw_shapeless(top, dish, "crumbs")
+    else:
         DRAWERS[kind](top, dish)
         if kind in _CRUMBLY:
             leave_crumbs(top, dish.colour**1.1)
 
-    return draw
+
+def _draw_shapeless(top: Worktop, dish: Dish, consistency: str) -> None:
+    """Before it has taken its shape, or after it has lost it."""
+    fill(top, replace(dish.body, name=consistency, consistency=consistency, dishes=()))
+    put_on(top, [*dish.layers, *dish.later])

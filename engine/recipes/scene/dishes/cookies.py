@@ -111,7 +111,7 @@ def cookies(top: Worktop, dish: Dish) -> None:
     elif top.setting.is_last and top.vessel.is_flat:
         pile_up(top, lambda place: _cookie(place, dish), 3.9)
     else:
-        serve(top, lambda place: _cookie(place, dish), dish.count(12), 3.7)
+        serve(top, lambda place: _cookie(place, dish), dish.count(12), 3.8 if dish.is_cooked else 4.5)
 
 
 def balls(top: Worktop, dish: Dish) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from engine.recipes.scene import heaps, masses, materials, toppings
 from engine.recipes.scene.blends import Blend
 from engine.recipes.scene.dishes.cookies import finished, lump
-from engine.recipes.scene.dishes.dish import Dish
+from engine.recipes.scene.dishes.dish import Dish, in_group
 from engine.recipes.scene.dishes.finishes import decorate, spread_on, sprinkle, studs, swooshes, use_of
 from engine.recipes.scene.dishes.shaping import (
     bench,
@@ -157,7 +157,7 @@ def _rolled(top: Worktop, dish: Dish) -> None:
         ]
     _flour(top, area.scaled(1.1))
     stand(top, thing, area.x, area.y, level)
-    if top.setting.vessel == "counter" and not (dish.layers or dish.later):
+    if top.setting.vessel == "counter" and dish.form != "flattened" and not (dish.layers or dish.later):
         pin = rod(30, [0.8, 0.9, 1.9, 2.1, 2.1, 2.1, 2.1, 1.9, 0.9, 0.8], rgb("c99a62"), 0, 70, 24, blunt=40)
         top.put(pin.grained(14, 1, 1).made_of(materials.WOOD).turned(-0.3).moved(2, 0.72 * area.half_y, level + 2.4))
 
@@ -171,7 +171,7 @@ def spread_over(top: Worktop, items: Sequence[Item], area: Area) -> None:
             sprinkle(top, item, area, 0.5)
         elif use in ("pieces", "cheese", "crumbs") or (mass.specks and not mass.melted):
             toppings.put_on(top, [item], [area])
-        elif mass.melted:
+        elif mass.melted and not in_group(item, "oil"):
             spread = replace(mass, consistency="rough" if use == "powder" else "sauce", doneness="")
             masses.mound(top, spread, area, 0.16, 0.015)
             sprinkle(top, item, area)

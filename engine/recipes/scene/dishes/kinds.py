@@ -43,7 +43,7 @@ def titled(top: Worktop) -> str | None:
 
 def kind_of(top: Worktop, item: Item) -> str | None:
     vessel = top.setting.vessel
-    if vessel in _MIXING_VESSELS and not (item.mixture and item.mixture.name == "dough" and vessel != "blender"):
+    if vessel in _MIXING_VESSELS and not (item.mixture and (item.is_solid or item.mixture.name == "dough")):
         return None
     if item.mixture is None:
         return _kind_of_bought(top, item)
