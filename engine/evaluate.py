@@ -11,6 +11,9 @@ import tyro
 
 from engine.command import run
 from engine.errors import InputError
+lazy from engine.recipes.recipe import Recipe
+lazy from engine.recipes.states.ledger import StepState
+lazy from engine.recipes.writers import load_writer
 
 Split = Literal["train", "val", "test"]
 
@@ -65,7 +68,7 @@ def illustrator(
     Args:
         data: A folder with one or more recipes.jsonl, labelled in place or by the shipped corpus.
             With pizzacommonsense_val.jsonl in it, what each step produces is scored against that.
-        checkpoint: An illustrator checkpoint, or a language model to prompt. Without it, the shipped one.
+        checkpoint: Any writer, such as `language-model` or a checkpoint. Without it, the shipped tracker.
         json: Print one JSON object.
         text_alone: Score the baseline that only looks for names in each step's text.
         limit: Score only the first so many recipes.
@@ -73,14 +76,68 @@ def illustrator(
     from engine.data.recipes.people import PIZZA_VALIDATION, read_pizza
     from engine.data.recipes.records import read_labelled
     from engine.evaluation.states import ledgers, products
-    from engine.recipes.illustrator import Illustrator
 
     pizzas = read_pizza(data / PIZZA_VALIDATION)[:limit] if (data / PIZZA_VALIDATION).is_file() else None
     recipes = [] if pizzas else [recipe for recipe in read_labelled(data) if recipe.split == split][:limit]
-    describe = ledgers.text_alone if text_alone else Illustrator.load(checkpoint).describe
+    describe = ledgers.text_alone if text_alone else _describer(checkpoint)
     result = products.evaluate_products(describe, pizzas) if pizzas else ledgers.evaluate_writer(describe, recipes)
     writer = "text alone" if text_alone else checkpoint or "builtin"
     _report(result | {"split": "val" if pizzas else split, "writer": writer}, json)
+
+
+def tracker(
+    data: tuple[Path, ...] = (), checkpoint: str | None = None, split: Split = "test", json: bool = False
+) -> None:
+    """How often a writer's foods, vessel, mixture, form and doneness are those of the labelled actions, in percent.
+
+    Args:
+        data: JSON Lines files of recipes, or folders of them, with labelled actions. Without it, our own recipes.
+        checkpoint: Any writer. Without it, the shipped tracker.
+        json: Print one JSON object.
+    """
+    from engine.data.recipes.actions import own_labelled_actions, read_labelled_actions
+    from engine.evaluation.states.actions import evaluate_actions
+
+    labelled = read_labelled_actions(data) if data else own_labelled_actions()
+    recipes = [each for each in labelled if each.split == split]
+    _report(evaluate_actions(_describer(checkpoint), recipes) | {"split": split}, json)
+
+
+def foods(data: Path, checkpoint: str | None = None, limit: int | None = None, json: bool = False) -> None:
+    """How often the pictured vessel holds exactly the foods that people's flow graphs put together, and how quickly.
+
+    Args:
+        data: A JSON Lines file of recipes whose sentences each have `text` and `together`.
+        checkpoint: Any writer. Without it, the shipped tracker.
+        limit: Score only the first so many recipes.
+        json: Print one JSON object.
+    """
+    from engine.evaluation.states.foods import evaluate_foods, read_flow_recipes
+
+    _report(evaluate_foods(_describer(checkpoint), read_flow_recipes(data)[:limit]), json)
+
+
+def captions(data: Path, out: Path, checkpoint: str | None = None, json: bool = False) -> None:
+    """Write recipes' captions to a file for a judge to mark. Run it again on the marked file to count the verdicts.
+
+    Args:
+        data: A JSON Lines file of recipes.
+        out: The JSON file. The judge sets each step's `verdict` to "right", or to the kind of error.
+        checkpoint: Any writer. Without it, the shipped tracker.
+        json: Print one JSON object.
+    """
+    from engine.evaluation.states.captions import count_verdicts, write_for_judging
+
+    if out.exists():
+        _report(count_verdicts(out), json)
+    else:
+        write_for_judging(_describer(checkpoint), data, out)
+        print(f"Have a judge fill in each verdict in {out}, and then repeat this command.")
+
+
+def _describer(writer: str | None) -> Callable[[Recipe], list[StepState]]:
+    loaded = load_writer(writer)
+    return lambda recipe: list(loaded.write(recipe))
 
 
 def pictures(
@@ -175,7 +232,7 @@ def _report(result: dict[str, Any], json: bool) -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     commands: dict[str, Callable[..., None]] = {"planner": planner, "illustrator": illustrator, "prompts": prompts}
-    commands |= {"pictures": pictures, "matching": matching}
+    commands |= {"pictures": pictures, "matching": matching, "tracker": tracker, "foods": foods, "captions": captions}
     tyro.extras.subcommand_cli_from_dict(
         commands, prog="python -m engine.evaluate", description=__doc__, args=arguments
     )

@@ -83,10 +83,6 @@ class Transcript:
         self.append("\n")
         return None
 
-    def wants(self, beginning: str) -> bool:
-        """Whether the likeliest next token starts with ``beginning``."""
-        return self._model.tokenizer.decode([int(self._next_logits().argmax())]).startswith(beginning)
-
     def _extend(self, tokens: list[int]) -> None:
         self._unread += tokens
         self.length += len(tokens)

@@ -13,14 +13,14 @@ from engine import checkpoint
 from engine.backbones.language import ADAPTER, load_causal_model, with_adapter
 from engine.backbones.precision import cpu_autocast, has_bfloat16_cpu, pad_to_bucket
 from engine.errors import InputError
-from engine.recipes.writers import KIND
+from engine.recipes.writers import ADAPTER_KIND
 
 
 def adapted_model(name: str, rank: int, start: Path | None, top_layers: int | None) -> tuple[Any, Any, str]:
     """Returns the model, its tokenizer and its name. The adapter is new, or that of the checkpoint ``start``."""
     if rank < 1:
         raise InputError("The rank must be 1 or more.")
-    name = checkpoint.read_config(start, KIND)["model"] if start else name
+    name = checkpoint.read_config(start, ADAPTER_KIND)["model"] if start else name
     base, tokenizer = load_causal_model(name)
     if has_bfloat16_cpu():
         base.set_attn_implementation("eager")  # The fused kernel falls back to float32 there, and is slower.

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 
@@ -91,15 +92,23 @@ def _label(line: str) -> Label | None:
     return Label(int(match[1]) - 1, vessel, match[2] + match[3], tuple(inputs), (tags[0], tags[1], tags[2]), mixture)
 
 
+@cache
+def _shipped_labels() -> dict[str, tuple[Label, ...]]:
+    files = (file for file in sorted(SHIPPED_LABELS.glob("*.txt")) if file != SECOND_OPINION)
+    return {key: labels for file in files for key, labels in read_labels(file).items()}
+
+
+def own_labelled_actions() -> list[LabelledActions]:
+    """The recipes of our own writing that have labels, which need no download."""
+    labels = _shipped_labels()
+    own = (example for example in own_recipes() if example.id in labels)
+    return [LabelledActions(each.id, split_of(each.id, {}), each.recipe, labels[each.id]) for each in own]
+
+
 def read_labelled_actions(data: Sequence[Path]) -> list[LabelledActions]:
-    """Our own recipes, and those of ``data`` that have labels: the shipped ones, or an actions.txt beside them."""
-    shipped = (file for file in sorted(SHIPPED_LABELS.glob("*.txt")) if file != SECOND_OPINION)
-    labels = {key: value for file in shipped for key, value in read_labels(file).items()}
-    found = [
-        LabelledActions(own.id, split_of(own.id, {}), own.recipe, labels[own.id])
-        for own in own_recipes()
-        if own.id in labels
-    ]
+    """The recipes that have labels: the shipped ones, or those of an actions.txt beside their file."""
+    labels = _shipped_labels()
+    found: list[LabelledActions] = []
     for path in data:
         count = len(found)
         for file in sorted(path.rglob("*.jsonl")) if path.is_dir() else [path]:
@@ -122,6 +131,9 @@ def decisions(example: LabelledActions, reading: Reading) -> Iterator[Decision]:
     by_action = {action: list(labels) for action, labels in groupby(example.labels, lambda label: label.action)}
     if max(by_action, default=0) >= len(reading.actions):
         raise InputError(f"The labels of {example.id} name action {max(by_action) + 1} of {len(reading.actions)}.")
+    lines = [int(word) for label in example.labels for _, word in label.inputs if word.isdecimal()]
+    if max(lines, default=0) > len(example.recipe.ingredients):
+        raise InputError(f"The labels of {example.id} name ingredient line {max(lines)}, which it does not have.")
     for action in range(len(reading.actions)):
         made: list[tuple[Kitchen, Move, Kitchen]] = []
         for label in by_action.get(action, []):

@@ -11,6 +11,7 @@ from engine.data.recipes.records import LabelledRecipe
 from engine.errors import InputError
 from engine.recipes.recipe import Recipe
 from engine.recipes.states.ledger import Entity, Ledger, StepState
+from engine.recipes.states.lexicon import find_vessels
 from engine.recipes.states.words import food_words, stem, stems
 
 
@@ -53,11 +54,10 @@ def names_too_early(recipe: Recipe, caption: str, index: int, true: Sequence[Ste
 
 def text_alone(recipe: Recipe) -> list[StepState]:
     """The baseline with no model: the listed ingredients that a step names, in the last vessel that it names."""
-    vessels = set(stems("bowl pan pot skillet saucepan wok dish plate board sheet tray blender jar counter"))
     states = []
     for step in recipe.steps:
         said = stems(step)
-        vessel = next((word for word in reversed(said) if word in vessels), "")
+        vessel = next((vessel.name for vessel in reversed(find_vessels(step))), "")
         nouns = dict.fromkeys(
             noun for item in recipe.ingredients for noun in food_words(item)[-1:] if stem(noun) in said
         )
@@ -70,7 +70,7 @@ def evaluate_writer(describe: Callable[[Recipe], list[StepState]], recipes: list
         raise InputError("The data has no labelled recipes in that split.")
     counts, began = Counter[str](), time.perf_counter()
     for example in tqdm(recipes, desc="Describing"):
-        ledger = Ledger()
+        ledger = Ledger(example.recipe)
         true = [ledger.record(*step) for step in zip(example.recipe.steps, example.notes, strict=True)]
         for index, (written, truth) in enumerate(zip(describe(example.recipe), true, strict=True)):
             counts.update(

@@ -19,6 +19,7 @@ _VERBS = """
 """
 # These also name foods ("and brown sugar"), so they count only before an object.
 _NOUN_LIKE_VERBS = "brown butter cream flour frost glaze juice oil plate salt toast warm zest"
+_RARER_VERBS = "char clean eat enjoy keep open prepare rest rise scramble smoke steep taste temper thaw wait wash"
 _OBJECT = "(?:the|it|them|each|both)"
 _ADVERB = r"(?:(?:\w+ly|then|now|just|also) ){0,2}"
 _VERB = (
@@ -27,7 +28,7 @@ _VERB = (
 )
 _HAS_VERB = re.compile(rf"(?:^|[,;:] |\b(?:and|then|you|we|i) ){_VERB}", re.IGNORECASE)
 _ENGLISH = re.compile(
-    rf"(?:^\W*|[.;:] )(?:{'|'.join((_VERBS + _NOUN_LIKE_VERBS).split())})\b"
+    rf"(?:^\W*|[.;:] )(?:{'|'.join(f'{_VERBS} {_NOUN_LIKE_VERBS} {_RARER_VERBS}'.split())})\b"
     r"|\b(?:the|and|with|until|into|then|your|it|them|from|add|cook|serve)\b",
     re.IGNORECASE,
 )
@@ -52,7 +53,7 @@ def split_actions(step: str) -> list[str]:
 def check_english(steps: Sequence[str]) -> None:
     """Names of foods cross borders, so only verbs and small words tell the language. Nearly every step has some."""
     english = sum(len(step) for step in steps if _ENGLISH.search(step))
-    if english < sum(map(len, steps)) / 2:
+    if english < sum(map(len, steps)) / 3:
         raise InputError(
             "This does not seem to be a recipe in English, the only language that the built-in writer reads. "
             "Translate it, or choose a multilingual model as the writer."

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from engine.recipes.states.colours import colour_word
 from engine.recipes.states.items import Item, walk
 
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -14,6 +15,8 @@ _WORKED = {"egg": ("beaten", "whipped"), "fat": ("creamed", "diced"), "dairy": (
 _WORKED |= {"pastry": ("rolled",), "cheese": ("beaten",)}
 _WORKED_MIXTURE = ("whipped", "kneaded", "risen", "rolled", "shaped", "pureed", "mashed", "flattened", "sliced")
 _FORM_WORDS = {"rolled": "rolled-out", "pureed": "puréed"}
+_COLOURED = ("batter", "dough", "sauce", "paste", "puree", "smoothie", "drink", "frosting", "soup")
+_BROWNED = ("golden", "browned", "charred", "baked")
 _BATHS = ("sauce", "gravy", "broth", "marinade", "syrup", "soup", "dressing")
 
 
@@ -46,7 +49,8 @@ def noun_phrase(item: Item, doneness: bool = True, terse: bool = False) -> str:
         return f"{item.food.name if item.food else name} juice"
     done = _doneness(item) if doneness else ""
     form = "" if (done and terse) or (form == "drained" and terse) else form
-    adjectives = [done, "" if form in _PIECES else _FORM_WORDS.get(form, form)]
+    colour = colour_word(item) if item.mixture and item.mixture.name in _COLOURED and not terse else ""
+    adjectives = [done, "" if form in _PIECES else _FORM_WORDS.get(form, form), "" if done in _BROWNED else colour]
     if _group(item) == "egg" and not form and item.entity.count in range(2, 11) and name.endswith("s"):
         adjectives.insert(0, _NUMBERS[int(item.entity.count or 0) - 2])
     # "Mashed" would be said twice of mash, and so would "sliced" of bread slices.

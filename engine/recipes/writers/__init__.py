@@ -1,30 +1,20 @@
-"""Writers: language models that turn each step into a note, given the steps and notes before it."""
+"""A writer turns each step of a recipe into a note: what it changes in the ledger, and its caption."""
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
 from engine import checkpoint
-from engine.backbones.chat import ChatModel, load_chat
-from engine.backbones.language import ADAPTER, LanguageModel, Transcript
-from engine.errors import InputError, ModelError
-from engine.recipes.recipe import MAX_STEP_CHARACTERS, Recipe
-from engine.recipes.states.actions import check_english
-from engine.recipes.states.ledger import Ledger, StepState, replay
-from engine.recipes.states.notation import CAPTION_MARK, DISCARDED, NOTHING_TO_SEE, read_note
-from engine.recipes.writers import prompt
-from engine.recipes.writers.grammar import Grammar, can_become_state, left_on_board
-from engine.recipes.writers.mentions import find_mentions, left_behind, left_out
-from engine.recipes.writers.pronouns import with_pronoun_resolved
+from engine.errors import InputError
+from engine.recipes.recipe import Recipe
+from engine.recipes.states.ledger import StepState
+from engine.recipes.states.tracker import KIND as TRACKER_KIND
 
-KIND = "illustrator"
-MAX_CHANGE_LINES = 6
-MAX_LINE_TOKENS = 120
-# Past this length, a transcript starts again from a summary of the ledger and the latest steps.
-MAX_TRANSCRIPT_TOKENS = 1200
-STEPS_REMEMBERED = 3
+ADAPTER_KIND = "illustrator"
+"""What a language-model writer's checkpoint, and the commands that train and score one, are called."""
+BUILTIN, LANGUAGE_MODEL = "builtin", "language-model"
+_SHIPPED = {BUILTIN: TRACKER_KIND, LANGUAGE_MODEL: ADAPTER_KIND}
 
 
 class Writer(Protocol):
@@ -34,140 +24,24 @@ class Writer(Protocol):
         """The state after each step, from the first that has no note in ``done``."""
 
 
-class LocalWriter:
-    """A causal model under the grammar: our trained adapter, or any hub model after a worked example."""
-
-    def __init__(self, name: str, model: LanguageModel, example: str = "", mentions: bool = False) -> None:
-        """``mentions`` is for an adapter that was trained with them in its questions."""
-        self.name = name
-        self._model = model
-        self._example = example
-        self._mentions = mentions
-
-    def write(self, recipe: Recipe, done: Sequence[str] = ()) -> Iterator[StepState]:
-        if not self._example:
-            check_english(recipe.steps)
-        ledger, states = replay(recipe, done)
-        transcript, limit = None, 0
-        for index in range(len(states), len(recipe.steps)):
-            if transcript is None or transcript.length > limit:
-                transcript = self._transcript(recipe, states)
-                limit = transcript.length + MAX_TRANSCRIPT_TOKENS
-            transcript.append(_question(recipe, index, ledger, self._mentions))
-            states.append(ledger.record(recipe.steps[index], _write_note(transcript, recipe, index, ledger.copy())))
-            yield states[-1]
-
-    def _transcript(self, recipe: Recipe, states: list[StepState]) -> Transcript:
-        transcript = Transcript(self._model)
-        for piece in (self._example, *_context(recipe, states, self._mentions)):
-            transcript.append(piece)
-        return transcript
-
-
-class ChatWriter:
-    """A model behind an OpenAI-compatible endpoint. Lines that break the grammar are dropped."""
-
-    def __init__(self, chat: ChatModel) -> None:
-        self.name = chat.name
-        self._chat = chat
-
-    def write(self, recipe: Recipe, done: Sequence[str] = ()) -> Iterator[StepState]:
-        ledger, states = replay(recipe, done)
-        for index in range(len(states), len(recipe.steps)):
-            lines, caption = self._ask(recipe, states)
-            trial, kept = ledger.copy(), []
-            for line in map(str.lower, lines):
-                if Grammar(recipe, index, trial).can_become(f"{line}\n"):
-                    kept.append(line)
-                    trial.record("", line)
-            states.append(ledger.record(recipe.steps[index], "\n".join([*kept, caption])))
-            yield states[-1]
-
-    def _ask(self, recipe: Recipe, states: list[StepState]) -> tuple[list[str], str]:
-        """The lines of the next step's note that come before its caption, and the caption's line."""
-        asked = "".join([*_context(recipe, states), prompt.question(recipe.steps[len(states)])])
-        conversation = [{"role": "system", "content": prompt.INSTRUCTIONS}, {"role": "user", "content": asked}]
-        [reply] = self._chat.reply([conversation], MAX_CHANGE_LINES * MAX_LINE_TOKENS)
-        lines = [line.strip() for line in reply.splitlines()]
-        caption = next((line for line in lines if line.startswith(CAPTION_MARK)), None)
-        if caption is None:
-            raise ModelError(f"{self.name} gave no caption for step {len(states) + 1}. Try again, or another writer.")
-        return lines[: lines.index(caption)], caption
-
-
 def load_writer(name: str | os.PathLike[str] | None = None, endpoint: str | None = None) -> Writer:
-    """The shipped writer, an illustrator checkpoint, a causal model by hub name, or a model at an endpoint."""
+    """A shipped writer, a checkpoint of either kind, a causal model by hub name, or a model at an endpoint."""
+    if endpoint and name is None:
+        raise InputError("Name the model that the endpoint should run, with --writer.")
+    name = str(name or BUILTIN)
+    folder = checkpoint.shipped(_SHIPPED[name]) if name in _SHIPPED else Path(name)
+    kind = checkpoint.kind_of(folder) if os.path.isfile(folder / checkpoint.CONFIG) else None
+    if kind == TRACKER_KIND and not endpoint:
+        from engine.recipes.states.tracker.writer import Tracker
+
+        return Tracker.load(folder, name)
+
+    from engine.backbones.chat import load_chat
+    from engine.backbones.language import ADAPTER, LanguageModel
+    from engine.recipes.writers import language, prompt
+
     if endpoint:
-        if name is None:
-            raise InputError("Name the model that the endpoint should run, with --writer.")
-        return ChatWriter(load_chat(str(name), endpoint))
-    name = None if name == "builtin" else name
-    folder = Path(name or checkpoint.shipped(KIND))
-    if name is not None and not (folder / ADAPTER).is_dir():
-        return LocalWriter(str(name), LanguageModel(str(name)), prompt.INSTRUCTIONS)
-    config = checkpoint.read_config(folder, KIND)
-    with checkpoint.opening(folder):
-        model = LanguageModel(config["model"], folder / ADAPTER)
-    return LocalWriter(str(name or "builtin"), model, mentions=config.get("mentions", False))
-
-
-def _context(recipe: Recipe, states: list[StepState], mentions: bool = False) -> Iterator[str]:
-    yield prompt.header(recipe)
-    older = states[:-STEPS_REMEMBERED]
-    ledger, _ = replay(recipe, [state.note for state in older])
-    if older:
-        yield prompt.question("So far.")
-        yield prompt.answer(f"{ledger.summary()}\n{CAPTION_MARK}The food so far.".lstrip())
-    for index in range(len(older), len(states)):
-        yield _question(recipe, index, ledger, mentions)
-        yield prompt.answer(states[index].note)
-        ledger.record("", states[index].note)
-
-
-def _question(recipe: Recipe, index: int, ledger: Ledger, mentions: bool) -> str:
-    step = with_pronoun_resolved(recipe, index, ledger)
-    if not mentions:
-        return prompt.question(step)
-    resolved = replace(recipe, steps=[*recipe.steps[:index], step[:MAX_STEP_CHARACTERS], *recipe.steps[index + 1 :]])
-    return prompt.question(step, find_mentions(resolved, index, ledger))
-
-
-def _write_note(transcript: Transcript, recipe: Recipe, index: int, ledger: Ledger) -> str:
-    step = with_pronoun_resolved(recipe, index, ledger)
-    lines: list[str] = []
-    caption_only, before = False, list(ledger.entities)
-    for attempt in range(MAX_CHANGE_LINES + 1):
-        grammar = Grammar(recipe, index, ledger, caption_only or attempt == MAX_CHANGE_LINES)
-        line = transcript.write_line(grammar.can_become, MAX_LINE_TOKENS)
-        if line and line.startswith(CAPTION_MARK):
-            return "".join([*lines, line.rstrip()])
-        if line is None or line in lines:
-            caption_only = True
-            continue
-        lines.append(line)
-        ledger.record(step, line)
-        missed = left_on_board(step, ledger)
-        if ledger.vessel != DISCARDED and transcript.wants(CAPTION_MARK[0]):
-            missed += left_behind(recipe, index, before, ledger) + left_out(recipe, index, ledger)
-        for added in _put_in(transcript, list(dict.fromkeys(missed)), line):
-            lines.append(added)
-            ledger.record(step, added)
-    return "".join([*lines, CAPTION_MARK, NOTHING_TO_SEE])
-
-
-def _put_in(transcript: Transcript, names: list[str], after: str) -> Iterator[str]:
-    """Lines that bring ``names`` to the place of the line ``after``, and into its mixture so that they move with it."""
-    changes = read_note(after).changes
-    if not (names and changes):
-        return
-    last = changes[-1]
-    if last.mixture:
-        line = f"{last.place}: {' + '.join([last.mixture, *names])} = {last.mixture} ({last.state})\n"
-        transcript.append(line)
-        yield line
-        return
-    for name in names:
-        begun = f"{last.place}: {name}"
-        transcript.append(begun)
-        if state := transcript.write_line(can_become_state, MAX_LINE_TOKENS):
-            yield begun + state
+        return language.ChatWriter(load_chat(name, endpoint))
+    if name in _SHIPPED or (folder / ADAPTER).is_dir():
+        return language.load_adapter(folder, name)
+    return language.LocalWriter(name, LanguageModel(name), prompt.INSTRUCTIONS)

@@ -6,7 +6,7 @@ import regex
 
 from engine.recipes.recipe import Recipe
 from engine.recipes.states.ledger import Entity, Ledger
-from engine.recipes.states.notation import BOARD, CAPTION_MARK, FRESH
+from engine.recipes.states.notation import CAPTION_MARK, FRESH
 from engine.recipes.states.words import food_words, stem, stems
 
 MAX_ITEMS = 16
@@ -81,19 +81,6 @@ class Grammar:
         """Barred from "melon", a model would write "meloni"."""
         dodges = word not in self._known and any(len(noun) > 3 and word.startswith(noun) for noun in self._unseen)
         return dodges or word in self._unseen
-
-
-def left_on_board(step: str, ledger: Ledger) -> list[str]:
-    """What a step that only cooks has named, though the ledger still has it on the cutting board."""
-    said = set(stems(step))
-    if ledger.vessel == BOARD or not said & _HEATING or any(said & reasons for reasons in _PLACE_NEEDS.values()):
-        return []
-    cut = (entity.name for entity in ledger.entities if entity.location == BOARD and not entity.part_of)
-    return [name for name in cut if said.intersection(stems(name)[-1:])]
-
-
-def can_become_state(beginning: str) -> bool:
-    return regex.fullmatch(rf" \({_PHRASE}\)\n", beginning, partial=True) is not None
 
 
 def _nouns_elsewhere(ledger: Ledger) -> set[str]:

@@ -1,30 +1,14 @@
 """The ingredients and vessels that a step's own words point to. A small writer misses many unless it is shown them."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from engine.recipes.recipe import Recipe
-from engine.recipes.states.ledger import Entity, Ledger
+from engine.recipes.states import lexicon
+from engine.recipes.states.ledger import Ledger
 from engine.recipes.states.words import food_words, stem, stems, words
 
-_KINDS = (
-    "baking|cookie|sheet|roasting|loaf|cake|pie|tart|muffin|springform|casserole|serving|frying|grill|sauce|stock|soup|"
-    "clay|steamer|slow|rice|pressure|instant|food|stand|wire|cooling|cutting|chopping|pizza|gratin|small"
-)
-_VESSEL = re.compile(
-    rf"\b(?:(?:{_KINDS}) )?(?:bowl|pan|pot|skillet|saucepan|stockpot|wok|dish|plate|platter|board|sheet|tray|tin|rack|"
-    r"blender|processor|mixer|cooker|steamer|fryer|griddle|grill|jar|jug|pitcher|glass|mug|shaker|container|bag|"
-    r"colander|sieve|strainer|mortar|ramekin|mould|mold|casserole|dutch oven|air fryer|counter|work surface)"
-    r"(?=(?:e?s)?\b)"
-)
 _EVERYTHING = re.compile(r"\b(?:ingredients|everything|the rest|spices|season\w*|vegetables|veggies|herbs)\b")
-_HEDGED = re.compile(r"\b(?:except|excluding|without|if|optional\w*|can|may|or|not|instead|drain\w*|discard)\b", re.I)
-_ALL_THE_REST = re.compile(
-    r"\b(?:all(?: of)?(?: the)?|remaining|other|rest of the) ingredients\b(?! (?:for|of|from)\b)"
-)
-_PUTTING_IN = re.compile(
-    r"\b(?:add|return|pour|toss|(?:stir|fold|mix) in)\b(.*?)(?= (?:to|into|in|over|until|with) |$)"
-)
 _SALT_AND_PEPPER = re.compile(r" (?:and|&) (?=(?:\w+ ){0,3}pepper)")
 _JOINERS = set(stems("and the a an in with about to for from without this your be is are"))
 # Words of an ingredient's line that a step may use without meaning it.
@@ -52,7 +36,7 @@ class Mentions:
 
 
 def find_vessels(text: str) -> list[str]:
-    return list(dict.fromkeys(_VESSEL.findall(text.lower())))
+    return list(dict.fromkeys(vessel.name for vessel in lexicon.find_vessels(text)))
 
 
 def find_mentions(recipe: Recipe, index: int, ledger: Ledger) -> Mentions:
@@ -69,33 +53,6 @@ def find_mentions(recipe: Recipe, index: int, ledger: Ledger) -> Mentions:
         coming = _named(listed, " ".join(recipe.steps[index:]))
         implied = [_short(food) for food in unused if food not in coming and food != ("water",)]
     return Mentions(list(dict.fromkeys(named)), implied, find_vessels(step))
-
-
-def left_out(recipe: Recipe, index: int, ledger: Ledger) -> list[str]:
-    """The ingredients that a step plainly uses, though the ledger has no word of them once the step is written."""
-    step, mentions = recipe.steps[index], find_mentions(recipe, index, ledger)
-    if _HEDGED.search(step):
-        return []
-    present = {word for entity in ledger.entities for word in stems(entity.name)}
-    nouns = {stem(noun) for item in recipe.ingredients for noun in food_words(item)[-1:]}
-    used = [name for name in mentions.named if stems(name)[-1] in nouns]
-    used += filter(_could_be_food, mentions.implied) if _ALL_THE_REST.search(step.lower()) else []
-    return [name for name in used if not present.intersection(stems(name))]
-
-
-def left_behind(recipe: Recipe, index: int, before: list[Entity], ledger: Ledger) -> list[str]:
-    """What a step plainly adds or returns, though its note has left it where it was set aside."""
-    sure = (sentence for sentence in re.split(r"[.;!]", recipe.steps[index].lower()) if not _HEDGED.search(sentence))
-    added = ", ".join(thing for sentence in sure for thing in _PUTTING_IN.findall(sentence))
-    here = {stems(entity.name) for entity in ledger.entities if entity.location == ledger.vessel}
-    untouched = {entity.name for entity in ledger.entities if entity in before and not entity.part_of}
-    named = find_mentions(replace(recipe, steps=[added]), 0, ledger).named if words(added) else []
-    return [name for name in named if name in untouched and stems(name) not in here and stems(name)[-1] in stems(added)]
-
-
-def _could_be_food(name: str) -> bool:
-    """Ingredient lists also have equipment, and lines whose noun comes after a comma."""
-    return not (find_vessels(name) or name.endswith("ed") or stems(name)[-1] in _PLAIN | _JOINERS)
 
 
 def _named(foods: list[Food], text: str) -> dict[Food, str]:

@@ -10,7 +10,7 @@ class TrackerOptions:
     """JSON Lines files of recipes, or folders of them, with labelled actions. Our own recipes are always used."""
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     """A BERT model to start from, by hub name or folder."""
-    epochs: int = 10
+    epochs: int = 8
     batch_size: int = 4
     """Whole recipes."""
-    learning_rate: float = 3e-4
+    learning_rate: float = 4e-4

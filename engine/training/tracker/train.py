@@ -12,11 +12,12 @@ from torch.nn.functional import cross_entropy
 
 from engine import checkpoint
 from engine.backbones.precision import cpu_autocast
-from engine.data.recipes.actions import LabelledActions, read_labelled_actions
+from engine.data.recipes.actions import LabelledActions, own_labelled_actions, read_labelled_actions
 from engine.errors import InputError
 from engine.evaluation.states.actions import evaluate_actions
+from engine.recipes.states.tracker import KIND
 from engine.recipes.states.tracker.search import SearchConfig
-from engine.recipes.states.tracker.writer import KIND, TOKENIZER, Tracker
+from engine.recipes.states.tracker.writer import TOKENIZER, Tracker
 from engine.training.loop import Objective, Schedule, fit
 from engine.training.run import Run
 from engine.training.tracker.bert import untrained_tracker
@@ -27,6 +28,7 @@ from engine.training.tracker.options import TrackerOptions
 # People paste recipes with no title, and some with no ingredient list. These are the shares of training that do too.
 WITHOUT_TITLE, WITHOUT_LIST = 0.2, 0.1
 MAX_FILE_SIZE = "48MB"
+SHOWN = {"exact_foods": "Exactly the right foods in view", "vessel": "Right vessel", "mixture": "Right mixture"}
 
 type Example = tuple[LabelledActions, str]
 """A recipe, and which of its parts is left out."""
@@ -63,7 +65,7 @@ class MoveObjective(Objective[Example]):
     def validate(self) -> float:
         """Mistakes per decision: a wrong place or wrong foods count one each, and a wrong tag a third."""
         mistakes = []
-        for batch in batched(((recipe, "") for recipe in self.held_out), 8, strict=False):
+        for batch in batched(((recipe, "") for recipe in self.held_out), 2, strict=False):
             taught, targets, shares, tags = self._logits(list(batch))
             wrong_foods = ((shares.argmax(-1) != taught.shares) & (taught.shares != IGNORED)).any(1)
             wrong_tags = (torch.stack([t.argmax(-1) for t in tags], 1) != taught.tags) & (taught.tags != IGNORED)
@@ -86,18 +88,27 @@ class MoveObjective(Objective[Example]):
 
 
 def train_tracker(options: TrackerOptions, run: Run) -> None:
-    recipes = read_labelled_actions(options.data)
+    recipes = own_labelled_actions() + read_labelled_actions(options.data)
     torch.manual_seed(run.seed)
     objective = MoveObjective(options.encoder, recipes)
-    schedule = Schedule(options.epochs, options.batch_size, options.learning_rate, warmup_steps=60, max_gradient_norm=1)
+    # On a CPU, padding recipes to one length costs more than batching them saves.
+    micro_batch_size = None if torch.accelerator.is_available() else 1
+    schedule = Schedule(
+        options.epochs,
+        options.batch_size,
+        options.learning_rate,
+        warmup_steps=60,
+        max_gradient_norm=1,
+        micro_batch_size=micro_batch_size,
+    )
     if not fit(objective, schedule, run):
         return
     network, search = objective.network.cpu(), SearchConfig()
     tracker = Tracker(str(run.folder), network, objective.tokenizer, search)
-    metrics = {
-        "training_recipes": len(objective.examples),
-        "validation": evaluate_actions(lambda recipe: list(tracker.write(recipe)), objective.held_out),
-    }
+    validation = evaluate_actions(lambda recipe: list(tracker.write(recipe)), objective.held_out)
+    data = f"{validation['steps']} steps of {validation['recipes']} validation recipes, model-labelled"
+    scores = [{"measure": words, "value": validation[name], "unit": "%", "data": data} for name, words in SHOWN.items()]
+    metrics = {"training_recipes": len(objective.examples), "validation": validation, "scores": scores}
     config = {"network": asdict(network.config), "search": asdict(search), "encoder": options.encoder}
     config["command"] = run.command
     with checkpoint.saving(
@@ -107,5 +118,5 @@ def train_tracker(options: TrackerOptions, run: Run) -> None:
         save_torch_state_dict(weights, staging, max_shard_size=MAX_FILE_SIZE)
         objective.tokenizer.save(str(staging / TOKENIZER), pretty=False)
     run.finish()
-    print(*(f"{name:<24}{value}" for name, value in metrics["validation"].items()), sep="\n")
+    print(*(f"{name:<24}{value}" for name, value in validation.items()), sep="\n")
     print(f"To use it: python -m engine.illustrate RECIPE --out DIR --writer {run.folder}")

@@ -15,7 +15,7 @@ from engine.data.recipes.records import LabelledRecipe, own_recipes, read_labell
 from engine.recipes.states.ledger import Ledger
 from engine.recipes.states.notation import CAPTION_MARK, read_note
 from engine.recipes.states.words import stems
-from engine.recipes.writers import KIND, prompt
+from engine.recipes.writers import ADAPTER_KIND, prompt
 from engine.recipes.writers.mentions import find_mentions
 from engine.training.language import adapted_model, save_adapter, weighted_loss
 from engine.training.loop import Objective, Schedule, fit
@@ -123,9 +123,9 @@ def train_writer(options: WriterOptions, run: Run) -> None:
             "validation_recipes": len(objective.held_out),
             "validation_loss": round(objective.validate(), 4),
         }
-    earlier = checkpoint.read_config(options.start, KIND) if options.start else {}
+    earlier = checkpoint.read_config(options.start, ADAPTER_KIND) if options.start else {}
     commands = [*earlier.get("earlier_commands", []), earlier["command"]] if earlier else []
     config = {"model": objective.model_name, "mentions": True, "command": run.command, "earlier_commands": commands}
-    with checkpoint.saving(run.folder, KIND, config, metrics, writer_card(config, metrics)) as staging:
+    with checkpoint.saving(run.folder, ADAPTER_KIND, config, metrics, writer_card(config, metrics)) as staging:
         save_adapter(objective.network, objective.model_name, staging)
     run.finish()

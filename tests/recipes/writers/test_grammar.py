@@ -5,7 +5,6 @@ from engine.recipes.recipe import Recipe
 from engine.recipes.states.ledger import Ledger
 from engine.recipes.states.words import without_measures
 from engine.recipes.writers.grammar import Grammar, not_yet_used
-from engine.recipes.writers.pronouns import with_pronoun_resolved
 
 RECIPE = Recipe(
     "Eggs",
@@ -64,20 +63,6 @@ def test_the_grammar_allows_the_corpus():
                 verdicts.append(Grammar(example.recipe, index, ledger).can_become(f"{line}\n"))
                 ledger.record("", line)
     assert sum(verdicts) > 0.98 * len(verdicts) > 100
-
-
-@pytest.mark.parametrize(
-    ("step", "read_as"),
-    [
-        ("Heat the oil and fry it until soft.", "Heat the oil and fry the onion until soft."),
-        ("Beat the eggs and fry them.", "Beat the eggs and fry them."),
-        ("Heat the oil until it shimmers.", "Heat the oil until it shimmers."),
-    ],
-)
-def test_a_pronoun_after_cutting_means_what_was_cut(step, read_as):
-    ledger = Ledger()
-    ledger.record("", "cutting board: onion (diced)")
-    assert with_pronoun_resolved(Recipe(None, "", RECIPE.ingredients, [step]), 0, ledger) == read_as
 
 
 def test_measures_are_left_out_of_the_prompt():

@@ -35,6 +35,12 @@ def unused(kitchen: Kitchen) -> list[int]:
     ]
 
 
+def passed_over(kitchen: Kitchen, action: int) -> int:
+    """How many listed supplies are unused, though no action after ``action`` names them and an earlier one did."""
+    named_in = kitchen.reading.named_in
+    return sum(bool(named_in[index]) and named_in[index][-1] <= action for index in unused(kitchen))
+
+
 def grouping(kitchen: Kitchen) -> object:
     """Which foods are together, and which are in view, whatever their vessels and states."""
     ledger = kitchen.ledger

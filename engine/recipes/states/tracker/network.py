@@ -81,7 +81,7 @@ class TrackerNetwork(nn.Module):
         super().__init__()
         self.config, width = config, config.width
         self.encoder = TextEncoder(config)
-        self.roles = nn.Linear(config.encoder_width, len(Kind) * SPANS * width)
+        self.roles = nn.Linear(config.encoder_width, len(Kind) * SPANS * width, bias=False)
         self.features = nn.EmbeddingBag(FEATURE_BUCKETS, width, mode="sum", padding_idx=0)
         nn.init.normal_(self.features.weight, std=0.015)
         self.from_action = nn.Linear(width, 2 * width)
@@ -102,8 +102,9 @@ class TrackerNetwork(nn.Module):
         device = self.roles.weight.device
         tokens = nn.utils.rnn.pad_sequence(windows, batch_first=True, padding_value=-1).to(device)
         encoded = self.encoder(tokens.clamp(min=0), tokens < 0)[tokens >= 0]  # [L, encoder width]
-        totals = nn.functional.pad(self.roles(encoded).float().cumsum(0), (0, 0, 1, 0))
-        return totals.view(-1, self.config.width)  # [(L + 1) * roles, D]
+        totals = nn.functional.pad(encoded.float().cumsum(0), (0, 0, 1, 0))
+        with torch.autocast(device.type, enabled=False):  # The difference of two large totals needs every bit.
+            return self.roles(totals).view(-1, self.config.width)  # [(L + 1) * roles, D]
 
     def forward(self, text: Tensor, decisions: Decisions) -> tuple[Tensor, Tensor]:
         """The rows [B, R, D], and the logits of the targets [B, TARGETS + R]."""

@@ -94,12 +94,14 @@ def _supplies(recipe: Recipe) -> list[tuple[str, Food | None, int | None]]:
         for number, line in enumerate(recipe.ingredients, 1)
         for ingredient in read_ingredient(line)
     ]
-    foods, names = {food for _, food, _ in supplies}, [set(stems(name)) for name, _, _ in supplies]
+    foods, names = {food for _, food, _ in supplies}, [stems(name) for name, _, _ in supplies]
     limit = len(supplies) + MAX_UNLISTED_FOODS
     for text in (*recipe.steps, "water"):
         for found in find_foods(text):
             name = re.sub(r"[^\w' -]|\d", "", text[found.start : found.end].lower())
-            is_listed = found.food in foods or any(set(stems(name)) <= listed for listed in names)
+            said = stems(name)
+            # "The minced beef" is the listed beef, though the lexicon knows them as two foods.
+            is_listed = found.food in foods or any(set(said) <= set(n) or (n and said[-len(n) :] == n) for n in names)
             if not is_listed and len(supplies) < limit:
                 supplies.append((name, find_food(name), None))
                 foods.add(found.food)

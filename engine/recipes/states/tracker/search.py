@@ -87,14 +87,16 @@ class Search:
                     following = Path(kitchen, score, path, index) if move else replace(path, score=score)
                     (paths if again and repeat + 1 < MAX_MOVES else finished).append(following)
                     found, best = found + 1, score if best is None else best
-            if not (paths := self._distinct(paths)):
+            if not (paths := self._distinct(paths, index - 1)):
                 break
-        return self._distinct(finished)
+        return self._distinct(finished, index)
 
-    def _distinct(self, paths: list[Path]) -> list[Path]:
+    def _distinct(self, paths: list[Path], index: int) -> list[Path]:
         """The best path to each way of grouping the foods, so that the beam does not fill with near copies."""
         found: dict[object, Path] = {}
-        for path in sorted(paths, key=lambda path: -path.score):
+        # An ingredient counts as unused from its last mention on, while the path that uses it is still in the beam.
+        penalty = self._config.unused_penalty
+        for path in sorted(paths, key=lambda p: penalty * conservation.passed_over(p.kitchen, index) - p.score):
             found.setdefault(conservation.grouping(path.kitchen), path)
         return list(found.values())[: self._config.beam]
 

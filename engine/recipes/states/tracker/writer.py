@@ -12,14 +12,13 @@ from engine import checkpoint
 from engine.recipes.recipe import Recipe
 from engine.recipes.states.actions import check_english
 from engine.recipes.states.ledger import Ledger, StepState
-from engine.recipes.states.tracker import conservation
+from engine.recipes.states.tracker import KIND, conservation
 from engine.recipes.states.tracker.network import TrackerConfig, TrackerNetwork
 from engine.recipes.states.tracker.notes import step_states
 from engine.recipes.states.tracker.reading import Reading
 from engine.recipes.states.tracker.search import Search, SearchConfig
 from engine.recipes.states.tracker.tensors import TokenisedText
 
-KIND = "tracker"
 TOKENIZER = "tokenizer.json"
 
 
