@@ -26,7 +26,7 @@ def serve(
     Args:
         port: Without it, the first free one from 7860.
         planner: Planner checkpoints to offer beside the shipped one. The first is the default.
-        writer: A writer checkpoint, or a language model by hub name. Without it, the shipped one.
+        writer: language-model, a checkpoint, or a language model by hub name. Without it, the shipped tracker.
         endpoint: An OpenAI-compatible address that runs --writer. Its key goes in STATEWISE_API_KEY.
         painter: Painters to offer beside ours and the presets. The first is the default.
         password: Ask visitors for this, with any user name. Without it, STATEWISE_PASSWORD if that is set.

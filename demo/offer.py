@@ -13,6 +13,8 @@ from engine.recipes.painters.presets import find_preset, is_downloaded, photo_pa
 from engine.recipes.sheet import Sheet
 lazy from engine.recipes.painters.endpoint import EndpointPainter
 
+SHIPPED_WRITERS = {BUILTIN: "tracker", "language-model": "illustrator"}
+
 
 @dataclass(frozen=True)
 class Offer:
@@ -120,7 +122,7 @@ class Offer:
 
     def checkpoints(self) -> dict[tuple[str, str], Path | None]:
         """Every model by its role and name, with its folder if it is a Statewise checkpoint."""
-        writer = shipped("illustrator") if self.writer == BUILTIN else Path(self.writer)
+        writer = shipped(SHIPPED_WRITERS[self.writer]) if self.writer in SHIPPED_WRITERS else Path(self.writer)
         return {
             **{("planner", name): folder for name, folder in self.planners.items()},
             ("writer", self.writer): writer if (writer / CONFIG).is_file() else None,

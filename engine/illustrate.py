@@ -36,7 +36,7 @@ class Options:
     painter: str | None = None
     """scene, builtin, tokens, a preset, a checkpoint, or any diffusers pipeline. A stored sheet keeps its own."""
     writer: str | None = None
-    """A writer checkpoint, or a language model by hub name. Without it, the shipped one."""
+    """language-model, a checkpoint, or a language model by hub name. Without it, the shipped tracker."""
     endpoint: str | None = None
     """An OpenAI-compatible address that runs --writer. Its key goes in STATEWISE_API_KEY."""
     seed: int = 0
