@@ -45,7 +45,7 @@ def with_assumptions(items: Sequence[Item], context: Context) -> tuple[Item, ...
             name=_name(item, item.food, context.title),
             grams=item.entity.grams or _grams(item, item.food, foods, context),
             doneness=_doneness(item, item.food, context),
-            form=item.entity.form or _form(item, item.food, foods, context.title),
+            form=item.entity.form or _form(item, item.food, foods, context),
         )
 
     return tuple(map(assumed, items))
@@ -61,8 +61,10 @@ def _name(item: Item, food: Food, title: str) -> str:
     return next((kind.name for kind in kinds if food.group == "pasta" or food.name in kind.name), item.name)
 
 
-def _form(item: Item, food: Food, others: Sequence[Item], title: str) -> str:
-    if any(words in title and food.name in words for words in _COOKED_WHOLE):
+def _form(item: Item, food: Food, others: Sequence[Item], context: Context) -> str:
+    if context.vessel == "grill" and food.group == "vegetable" and food.size > 8:
+        return "whole"
+    if any(words in context.title and food.name in words for words in _COOKED_WHOLE):
         return "whole"
     groups = {other.food.group for other in others if other.food and other.grams > 40}
     is_baking = "egg" in groups or {"sugar", "flour"} <= groups or {"sugar", "fat"} <= groups
@@ -93,7 +95,7 @@ def _grams(item: Item, food: Food, others: Sequence[Item], context: Context) -> 
         return 1500 if is_bath or len(others) == 1 else 60
     if food.group in ("liquid", "sauce", "flour", "pasta", "grain", "legume") and food.grams > 100:
         return food.grams * (1 if len(others) < 4 else 0.5)
-    return food.grams if food.shape in ("clove", "chilli", "shred") or food.form == "minced" else None
+    return food.grams if food.shape in ("clove", "chilli", "shred") or food.form == "minced" or food.size < 1 < food.grams else None
 
 
 def _needs_no_bath(item: Item) -> bool:

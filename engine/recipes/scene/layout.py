@@ -28,6 +28,8 @@ def arrange(top: Worktop) -> None:
     has_room = top.setting.vessel in ("plate", "platter", "serving bowl", "cutting board")
     names = {item.key for item in items}
     sides = [side for side in sides if has_room and side.key not in names and not toppings.is_unseen(side)]
+    items += [side.but(position="top") for side in sides if _is_seasoning(side)]
+    sides = [side for side in sides if not _is_seasoning(side)]
     sides.sort(key=lambda side: (not heaps.is_side_dish(side), -side.grams))
     whole, places = top.area, [(0.55, 0.5, 0.36), (-0.55, 0.52, 0.32), (0.72, -0.2, 0.28)]
     if sides and top.vessel.is_flat and heaps.is_side_dish(sides[0]):
@@ -109,7 +111,8 @@ def _runs_in(top: Worktop, item: Item, under: Sequence[Item]) -> bool:
 
 
 def _is_seasoning(item: Item) -> bool:
-    return item.grams < 4 or bool(item.food and not item.mixture and item.food.group == "herb")
+    groups = ("herb", "spice", "seed") if item.entity.position == "beside" else ("herb",)
+    return item.grams < 4 or bool(item.food and not item.mixture and item.food.group in groups)
 
 
 def _spills(top: Worktop, item: Item, under: Sequence[Item]) -> bool:

@@ -151,14 +151,14 @@ def spread(top: Worktop, mass: Blend, grams: float) -> tuple[Area, float]:
         if is_stirred and mass.consistency in ("batter", "soft", "whipped", "sauce") and len(mass.melted) > 1:
             _smear(top, mass, level)
         return pool(top, mass, level), level
-    area = top.area.scaled(0.78 if is_runny else 0.5) if is_little else top.heap_area(grams)
+    area = top.area.scaled(0.78 if is_runny or vessel.is_flat else 0.55) if is_little else top.heap_area(grams)
     if is_runny:
         height = 0.14 if mass.consistency == "liquid" else 0.5
     elif area.squareness > 3 and not is_little:
         height = 1.2
     else:
         area = area.scaled(0.85)
-        height = 0.42 * area.radius
+        height = (0.25 if mass.consistency == "powder" else 0.42) * area.radius
     mound(top, mass, area, height, 0.06 if area.squareness < 3 else 0.025)
     return area.scaled(0.92), top.level(area)
 

@@ -7,7 +7,7 @@ import numpy as np
 from engine.recipes.scene import masses, materials
 from engine.recipes.scene.blends import Blend
 from engine.recipes.scene.coats import Coat
-from engine.recipes.scene.pieces import batch, copies, coverage, is_large, scatter
+from engine.recipes.scene.pieces import batch, copies, coverage, is_large, samples, scatter
 from engine.recipes.scene.render.mesh import Mesh, blend
 from engine.recipes.scene.render.noise import Array, noise, ramp
 from engine.recipes.scene.solids import ball
@@ -40,7 +40,8 @@ def spoonful(top: Worktop, mass: Blend, area: Area, height: float) -> None:
 
 def filler(mass: Blend) -> Blend:
     """A plain mass in the colour of the main pieces. It stands in for those at the bottom of a heap."""
-    colour = max(mass.pieces, key=lambda food: coverage(food, Area(5, 5))).flesh
+    main = max(mass.pieces, key=lambda food: coverage(food, Area(5, 5)))
+    colour = samples(main, count=1)[0].colour.mean(0)
     return replace(mass, colour=0.9 * colour**1.35, consistency="crumbs", doneness="", specks=())
 
 
@@ -62,7 +63,7 @@ def crumbs(top: Worktop, mass: Blend, area: Area | None = None) -> None:
         _curds(top, mass, area or (top.heap_area(grams) if top.vessel.is_flat else top.area.scaled(0.92)))
         return
     size = 0.45 if mass.grams_of("fat", "oil", "syrup") > 0.2 * mass.mass else 0.3
-    material = materials.CRUMB_COATING.but(mottle=0.07)
+    material = materials.CRUMB_COATING.but(mottle=0.06, glow=0.75, bump=0.4)
     if mass.mass < mass.solids and mass.pieces:
         tones = np.average([food.flesh for food in mass.pieces], 0, [food.item.grams for food in mass.pieces])
         mass = replace(mass, colour=blend(tones, mass.colour, 0.2), doneness="")  # Their own colours have browned.

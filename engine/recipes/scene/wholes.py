@@ -17,7 +17,7 @@ from engine.recipes.scene.stage import Area, Stage
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
 
-JUICES = rgb("b9742a")
+JUICES = rgb("a8622e")
 _CARVED_SHAPES = ("breast", "thigh", "steak", "chop", "roast", "long")
 
 
@@ -61,8 +61,8 @@ def put_wholes(top: Worktop, mass: Blend, area: Area, coat: Coat | None, sink: f
         and not sink
         and top.setting.vessel in ("baking sheet", "baking dish", "skillet", "platter")
     ):
-        juices = replace(mass, colour=JUICES, consistency="liquid", murk=0.8, specks=(), doneness="")
-        masses.mound(top, juices, area.scaled(0.84), 0.07, 0.08)
+        juices = replace(mass, colour=JUICES, consistency="liquid", murk=2.2, specks=(), doneness="")
+        masses.mound(top, juices, area.scaled(0.78), 0.08, 0.08)
     top.tops = lay_out(top, samples(main, coat, count), area, sink, 1.25 if main.size > 6 else 1.8, top.vessel.heated)
     stuffing = [part for part in main.item.parts if part.entity.position == "inside"]
     if stuffing and not main.is_meat:

@@ -136,7 +136,6 @@ def light(
                     value += 0.3 * step(abs(nx + 0.62), 0.09, 0.03) * (1 - nz * nz)  # The window, drawn out upright.
                 elif materials[kind, MURK] > 0:
                     clear = decay(thickness * materials[kind, MURK])
-                    value += clear * (
-                        under * decay((1 / np.sqrt(hue + 0.01) - 0.99) * min(0.25 + 1.4 * thickness, 1.5)) - value
-                    )
+                    depth = min(0.15 + 1.4 * thickness, 1.5)
+                    value += clear * (under * decay((1 / np.sqrt(hue + 0.01) - 0.99) * depth) - value)
                 picture[row, column, axis] = value + shine * (1 - metal)

@@ -78,6 +78,9 @@ def find_food(name: str) -> Food | None:
     food = food_names().head(name)
     if food and food.name in _GENERAL_NAMES:
         return next((found.food for found in find_foods(name) if found.food.group == food.group), food)
+    if food and food.name == "steak":  # A swordfish steak or a cauliflower steak is not beef.
+        kinds = (found.food for found in find_foods(name))
+        return next((kind for kind in kinds if kind.group in ("fish", "poultry", "tofu") or kind.shape == "floret"), food)
     return food and _by_number(food, name)
 
 
