@@ -95,7 +95,11 @@ def _grams(item: Item, food: Food, others: Sequence[Item], context: Context) -> 
         return 1500 if is_bath or len(others) == 1 else 60
     if food.group in ("liquid", "sauce", "flour", "pasta", "grain", "legume") and food.grams > 100:
         return food.grams * (1 if len(others) < 4 else 0.5)
-    return food.grams if food.shape in ("clove", "chilli", "shred") or food.form == "minced" or food.size < 1 < food.grams else None
+    return (
+        food.grams
+        if food.shape in ("clove", "chilli", "shred") or food.form == "minced" or food.size < 1 < food.grams
+        else None
+    )
 
 
 def _needs_no_bath(item: Item) -> bool:

@@ -98,8 +98,9 @@ def _mass_with_pieces(top: Worktop, mass: Blend, wet: float) -> None:
     if is_runny:
         _show_heat(top, mass, area)
     shown = float(np.clip(2.3 * (1 - wet), 0.08, 0.9))
-    if mass.murk < WATER_MURK or mass.name in ("batter", "dip", "frosting", "ice cream") or mass.consistency == "rough":
+    if mass.name in ("batter", "dip", "frosting", "ice cream") or mass.consistency == "rough":
         shown *= 0.65
+    shown *= 0.5 if mass.murk < WATER_MURK else 1
     coat = coat.scaled(0.75 if is_runny else 0.3)
     scatter(top, small, area.inset(0.3), shown, coat, sink=0.55 if mass.consistency == "liquid" else 0.62)
     fresh = [food for food in small if food.item.name in top.setting.fresh]

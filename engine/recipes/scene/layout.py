@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from engine.recipes.scene import heaps, masses, toppings
 from engine.recipes.scene.blends import Blend, is_runny
 from engine.recipes.scene.dishes import drawer_of
@@ -11,7 +13,7 @@ from engine.recipes.scene.masses import RUNNY
 from engine.recipes.scene.pieces import is_large
 from engine.recipes.scene.portion import Portion
 from engine.recipes.scene.stage import Area
-from engine.recipes.scene.wholes import is_cracked_egg
+from engine.recipes.scene.wholes import eggs, is_cracked_egg
 from engine.recipes.scene.worktop import SERVING_VESSELS, Worktop
 from engine.recipes.states.items import Item
 
@@ -94,7 +96,11 @@ def _without_dish(top: Worktop, items: Sequence[Item]) -> None:
     elif not top.vessel.is_flat:
         top.tops = [top.vessel.area(top.vessel.floor + 0.3 * top.vessel.depth).inset(0.4)]
     area = top.tops[0] if len(top.tops) == 1 else top.area
-    if len(apart) == 1 and is_cracked_egg(apart[0]):
+    if len(apart) == 1 and is_cracked_egg(apart[0]) and len(top.vessel.cups) > 1:
+        level = max(top.level(area), top.fill_level(100) - 0.4)
+        top.support(masses.patch(top.vessel.area(level), np.ones(3), 1).moved(z=level))
+        eggs(top, Portion.of(apart[0]), top.vessel.area(level).scaled(0.88), 1)
+    elif len(apart) == 1 and is_cracked_egg(apart[0]):
         heaps.heap(top, apart[0], area.scaled(0.84))
     else:
         heaps.add_apart(top, apart, area.scaled(1 if not together else 0.85 if len(apart) > 1 else 0.58))

@@ -181,3 +181,10 @@ def test_free_words_are_read_as_tags(text, facets):
 def test_the_lexicon_does_not_import_pytorch():
     code = "import sys, engine.recipes.states.lexicon; print('torch' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "False"
+
+
+@pytest.mark.parametrize(
+    ("name", "food"), [("swordfish steaks", "swordfish"), ("sirloin steak", "steak"), ("bucatini pasta", "spaghetti")]
+)
+def test_a_general_noun_yields_to_the_food_before_it(name, food):
+    assert find_food(name).name == food

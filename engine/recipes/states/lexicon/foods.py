@@ -80,7 +80,9 @@ def find_food(name: str) -> Food | None:
         return next((found.food for found in find_foods(name) if found.food.group == food.group), food)
     if food and food.name == "steak":  # A swordfish steak or a cauliflower steak is not beef.
         kinds = (found.food for found in find_foods(name))
-        return next((kind for kind in kinds if kind.group in ("fish", "poultry", "tofu") or kind.shape == "floret"), food)
+        return next(
+            (kind for kind in kinds if kind.group in ("fish", "poultry", "tofu") or kind.shape == "floret"), food
+        )
     return food and _by_number(food, name)
 
 
