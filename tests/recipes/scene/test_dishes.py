@@ -67,6 +67,8 @@ def test_each_dish_is_of_a_good_size_and_stays_in_its_vessel(kind, vessel, donen
         ("batter", "", "bowl", "fudgy brownies", None),
         ("batter", "baked", "baking dish", "fudgy brownies", "brownies"),
         ("batter", "baked", "muffin tin", "", "muffins"),
+        ("dough", "baked", "baking sheet", "pizza", "crust"),
+        ("batter", "baked", "cake pan", "lemon cake with crushed cookies", "cake"),
         ("dough", "", "pie dish", "", "crust"),
         ("dough", "baked", "baking sheet", "ginger cookies", "cookies"),
         ("dumplings", "frozen", "bag", "", "dumplings"),

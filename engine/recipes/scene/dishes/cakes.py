@@ -104,7 +104,7 @@ def _bundt(top: Worktop, dish: Dish, radius: float, height: float) -> Whole:
     body = body.toasted(dish.crust_toast * (0.7 + 0.3 * flutes)).made_of(CAKE_CRUST)
     place.put(body)
     outline = outline_of([body])
-    decorate(place, body, [item for item in dish.toppings if "batter" not in item.name], area.scaled(0.72), "dip")
+    decorate(place, body, dish.toppings, area.scaled(0.72), "dip")
     return Whole(place.meshes, area, [crumb_of(dish, height)], outline, toast=0.6 * dish.crust_toast)
 
 

@@ -207,8 +207,9 @@ class Dish:
 
     @property
     def toppings(self) -> list[Item]:
-        """All that shows on its outside, from the bottom up."""
-        return [*self.coats, *(item for item in self.layers if item.entity.position != "inside"), *self.later]
+        """All that shows on its outside, from the bottom up. More batter on top just bakes in."""
+        layers = (item for item in self.layers if item.entity.position != "inside" and "batter" not in item.name)
+        return [*self.coats, *layers, *self.later]
 
     @property
     def form(self) -> str:

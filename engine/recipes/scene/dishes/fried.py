@@ -23,7 +23,7 @@ from engine.recipes.states.items import Item
 SYRUP = materials.LIQUID.but(gloss=0.92, murk=2.5)
 
 
-def is_plated(top: Worktop) -> bool:
+def _is_plated(top: Worktop) -> bool:
     return top.setting.vessel in ("plate", "platter", "serving bowl", "cutting board")
 
 
@@ -56,6 +56,7 @@ def flatbread(top: Worktop, colour: Array, toast: float, radius: float = 8.5, th
 
 
 def _stack(top: Worktop, dish: Dish, make: Callable[[Worktop], Mesh], count: int, step: float, slip: float) -> None:
+    """Flat things, each ``step`` above the last and about ``slip`` to one side, with their toppings."""
     place, (area, level), random = bench(top), floor_of(top), top.random("stack")
     for number in range(count):
         x, y = random.normal(0, slip, 2) * (number < count - 1)
@@ -69,13 +70,8 @@ def _stack(top: Worktop, dish: Dish, make: Callable[[Worktop], Mesh], count: int
             pat = box((1.3, 1.2, 0.35), rgb("f7e294"), 0.2).made_of(materials.WAX.but(gloss=0.7))
             place.put(pat.turned(0.5).moved(z=place.level(Area(1, 1)) + 0.35))
         elif in_group(item, "syrup") and dish.kind != "flatbread":
-            _syrup(
-                place,
-                dish.kind == "waffles",
-                blend(mass.colour, rgb("a85a14"), 0.5 * (mass.murk < 3)),
-                radius,
-                count * step,
-            )
+            # On a waffle, it sinks into the wells.
+            _syrup(place, mass, radius, count * step - 0.55 * (dish.kind == "waffles"))
         elif use == "wash":
             sprinkle(place, item, Area(0.8 * radius, 0.8 * radius))
         else:
@@ -84,9 +80,9 @@ def _stack(top: Worktop, dish: Dish, make: Callable[[Worktop], Mesh], count: int
     frame(top, 30 if count * step > 4 else 46, 0.85)
 
 
-def _syrup(top: Worktop, has_wells: bool, colour: Array, radius: float, height: float) -> None:
+def _syrup(top: Worktop, syrup: Blend, radius: float, height: float) -> None:
     """A pool on top, which runs down the stack to a puddle."""
-    height -= 0.55 * has_wells
+    colour = blend(syrup.colour, rgb("a85a14"), 0.5 * (syrup.murk < 3))
     skin = puck(radius - 0.12, height + 0.12, colour, 0.6, 0.15, 56, 220)
     run = drips(skin.scaled(1.6), 1.1 * height, 3)
     on_top = np.minimum(0.5 * radius + 1.1 * run + 0.4 * noise(skin.points, 4) - skin.radius, 1)
@@ -98,10 +94,9 @@ def _syrup(top: Worktop, has_wells: bool, colour: Array, radius: float, height: 
 
 def pancakes(top: Worktop, dish: Dish) -> None:
     make = _waffle if dish.kind == "waffles" else _pancake
-    if is_plated(top):
-        _stack(
-            top, dish, lambda place: make(place, dish), *((3, 1.45, 0.7) if dish.kind == "waffles" else (5, 1.1, 0.25))
-        )
+    if _is_plated(top):
+        count, step, slip = (3, 1.45, 0.7) if dish.kind == "waffles" else (5, 1.1, 0.25)
+        _stack(top, dish, lambda place: make(place, dish), count, step, slip)
         return
 
     def one(place: Worktop) -> Thing:
@@ -122,28 +117,29 @@ def flatbreads(top: Worktop, dish: Dish) -> None:
         body = body.toasted(0.2 * dish.crust_toast * (dish.kind == "crepes"))
         return body.scaled(1, 0.78, 1) if dish.called("naan") else body
 
-    is_stack = is_plated(top) and dish.is_cooked
+    is_stack = _is_plated(top) and dish.is_cooked
     _stack(top, dish, make, 4 if is_stack else 1, thickness + 0.28, 0.9)
 
 
+def _half_moon(dish: Dish, radius: float, plumpness: float, seed: float) -> Mesh:
+    """A disc that is folded along the x axis."""
+    disc = puck(radius, 0.5, dish.colour, 0.25, plumpness, 48, 160)
+    y, z = np.minimum(disc.y, 0.9 * np.tanh(disc.y)), disc.z * ramp(disc.y, 3, -1.5)
+    half = uneven(disc.at(np.column_stack([disc.x, y, z])), 0.02, 3, seed).moved(y=3.5)
+    browning = 0.5 * ramp(noise(half.points, 2.4, seed, 4), -0.3, 2)
+    return half.toasted(browning).made_of(materials.CREAM.but(bump=0.14))
+
+
 def omelette(top: Worktop, dish: Dish) -> None:
-    area, level = floor_of(top)
-    place, seed = bench(top), seed_of(top)
-    for lift, radius in ((0.0, 9.0), (0.55, 8.5)):
-        half = puck(radius, 0.5, dish.colour, 0.25, 1.7 * bool(lift), 48, 160)
-        half = half.at(
-            np.column_stack([half.x, np.minimum(half.y, 0.9 * np.tanh(half.y)), half.z * ramp(half.y, 3, -1.5)])
-        )
-        half = uneven(half, 0.02, 3, seed + lift).moved(0, 3.5, lift)
-        half = half.toasted(0.5 * ramp(noise(half.points, 2.4, seed, 4), -0.3, 2)).made_of(
-            materials.CREAM.but(bump=0.14)
-        )
-        place.put(half, *studs(place, half, dish.mix_ins, dish.base.grams))
-        if not lift:
-            for item in dish.layers:
-                sprinkle(place, item, Area(6.5, 2, y=-3.2), 0.8)
-    decorate(place, half, dish.later, Area(5.5, 2.6, y=0.3), "dollop")
-    stand(top, place.meshes, area.x, area.y, level, area.radius / 9.6, 0.3)
+    """Its filling shows between the two halves."""
+    place, (area, level), seed = bench(top), floor_of(top), seed_of(top)
+    place.put(_half_moon(dish, 9, 0, seed))
+    for item in dish.layers:
+        sprinkle(place, item, Area(6.5, 2, y=-3.2), 0.8)
+    upper = _half_moon(dish, 8.5, 2.2, seed + 1).moved(z=0.55)
+    place.put(upper, *studs(place, upper, dish.mix_ins, dish.base.grams))
+    decorate(place, upper, dish.later, Area(5.5, 2.6, y=0.3), "dollop")
+    stand(top, place.meshes, area.x, area.y, level, area.radius / 8.8, 0.3)
     frame(top, 46)
 
 
@@ -154,13 +150,11 @@ def minced(top: Worktop, dish: Dish, body: Mesh, scale: float = 0.6) -> Thing:
     colour = meat_colour(dish.body) if has_meat else blend(dish.colour, rgb("e6c27a"), 0.5 * dish.toast)
     grain = noise(body.points, 0.7, seed, 2)
     body = body.painted(colour).roughened(0.09, 2.2, seed).roughened(0.04 if has_meat else 0.07, 0.7, seed, 1)
-    seared = ramp(
-        noise(body.points, 2, seed, 2) + 0.6 * grain + 2 * ramp(body.z, 0.5 * body.z.max(), body.z.max()), -0.8, 3.2
-    )
+    exposed = ramp(body.z / body.z.max(), 0.5, 1)
+    seared = ramp(noise(body.points, 2, seed, 2) + 0.6 * grain + 2 * exposed, -0.8, 3.2)
     body = body.shaded(1 + 0.07 * grain).toasted(dish.toast * (0.1 + 0.62 * seared) * min(1, 0.45 + 1.6 * colour[1]))
-    body = body.made_of(
-        dish.body.seasoned(materials.COOKED_MEAT if dish.is_cooked else materials.RAW_MEAT.but(bump=0.2, gloss=0.55))
-    )
+    material = materials.COOKED_MEAT if dish.is_cooked else materials.RAW_MEAT.but(bump=0.2, gloss=0.55)
+    body = body.made_of(dish.body.seasoned(material))
     coats = [item for item in dish.coats if use_of(item) != "wash"]
     if coats:
         body = Coat.of(Blend.of(coats), 0.3 * dish.base.grams).on(body, dish.is_cooked)
@@ -168,16 +162,16 @@ def minced(top: Worktop, dish: Dish, body: Mesh, scale: float = 0.6) -> Thing:
     return [body, *studs(top, body, flecks, (3 if has_meat else 1) * dish.base.grams, scale)]
 
 
-def patty(top: Worktop, dish: Dish, radius: float = 4.2) -> Thing:
+def _patty(top: Worktop, dish: Dish) -> Thing:
     is_fritter = dish.kind == "fritters"
-    body = puck(radius, 1.1 if is_fritter else 1.7, dish.colour, 0.7, 0.3, 40, 120)
+    body = puck(4.2, 1.1 if is_fritter else 1.7, dish.colour, 0.7, 0.3, 40, 120)
     return minced(top, dish, uneven(body, 0.06 if is_fritter else 0.02, 1.8, seed_of(top)), 1.0 if is_fritter else 0.6)
 
 
 def patties(top: Worktop, dish: Dish) -> None:
     dish = _in_sauce(top, dish)
     count = dish.count(6 if top.vessel.longer or (dish.kind == "fritters" and top.is_served) else 4)
-    serve(top, lambda place: patty(place, dish), count, 4.4)
+    serve(top, lambda place: _patty(place, dish), count, 4.4)
     _sauce_and_garnish(top, dish)
 
 
@@ -201,21 +195,12 @@ def _in_sauce(top: Worktop, dish: Dish) -> Dish:
 def meatballs(top: Worktop, dish: Dish) -> None:
     dish = _in_sauce(top, dish)
     round_one = ball((2.3, 2.3, 2.15), dish.colour, 30).moved(z=1.7)
-    serve(
-        top,
-        lambda place: minced(place, dish, round_one),
-        dish.count(12),
-        2.4 if top.is_served or not top.vessel.is_flat else 2.75,
-        0,
-    )
+    room = 2.75 if top.vessel.is_flat and not top.is_served else 2.4
+    serve(top, lambda place: minced(place, dish, round_one), dish.count(12), room, lean=0)
     _sauce_and_garnish(top, dish)
 
 
 def _sauce_and_garnish(top: Worktop, dish: Dish) -> None:
     for item in (*dish.layers, *dish.later):
-        mass = Blend.of([item])
-        if use_of(item) == "glaze" and item.grams > 150 and top.vessel.is_flat:
-            for area in top.tops:
-                masses.drizzle(top, mass, area, 0.55)
-        elif item.entity.position != "inside":
+        if item.entity.position != "inside":
             toppings.put_on(top, [item])

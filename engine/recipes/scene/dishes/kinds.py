@@ -18,6 +18,13 @@ _BAKED_IN = {
     "skillet": "pancakes",
     "baking sheet": "cookies",
 }
+_MADE_ON = {
+    **dict.fromkeys(("pizza", "pie", "tart", "quiche"), "crust"),
+    **dict.fromkeys(("tacos", "wraps", "quesadilla"), "flatbread"),
+    **dict.fromkeys(("burger", "sandwich", "rolls"), "buns"),
+    "layer cake": "cake",
+}
+"""A plain dough or batter is only the start of these."""
 _TINS = ("baking dish", "cake pan", "loaf pan", "muffin tin", "pie dish")
 _WRAPPED = ("tacos", "wraps", "rolls", "quesadilla", "pizza")
 _SET = ("cake", "cheesecake", "brownies", "bars", "loaf", "muffins", "cookies", "balls")
@@ -37,7 +44,8 @@ _MIXING_VESSELS = ("blender", "food processor", "jug", "shaker", "bag", "mortar"
 
 def titled(top: Worktop) -> str | None:
     """The shaped dish that the title names."""
-    named = [mixture.name for mixture in find_mixtures(top.setting.title) if mixture.kind in ("shaped", "assembled")]
+    head = top.setting.title.split(" with ")[0]
+    named = [mixture.name for mixture in find_mixtures(head) if mixture.kind in ("shaped", "assembled")]
     return named[-1] if named else None
 
 
@@ -52,7 +60,7 @@ def kind_of(top: Worktop, item: Item) -> str | None:
     if name in ("batter", "dough") and is_baked and re.search(STICKS, top.setting.title):
         return "dough"
     if name in ("batter", "dough") and is_baked:
-        return title or _BAKED_IN.get(vessel, "cake" if name == "batter" else "bread")
+        return _MADE_ON.get(title or "", title) or _BAKED_IN.get(vessel, "cake" if name == "batter" else "bread")
     if name == "batter" and vessel in ("skillet", "griddle") and title in ("pancakes", "crepes", "fritters"):
         return title
     if name == "dough":
@@ -89,13 +97,9 @@ def _kind_of_bought(top: Worktop, item: Item) -> str | None:
             return title
         if item is not items[0] or "wrapper" in item.food.name:
             return None
-        return (
-            "crust"
-            if top.setting.vessel in ("pie dish", "cake pan")
-            else "dough"
-            if item.food.shape == "round"
-            else None
-        )
+        if top.setting.vessel in ("pie dish", "cake pan"):
+            return "crust"
+        return "dough" if item.food.shape == "round" else None
     is_last_step = top.setting.is_last and len(items) > 1
     if item.food.shape == "flatbread" and (is_filled or is_topped or is_last_step):
         return title if title in _WRAPPED else "wraps" if is_filled else None

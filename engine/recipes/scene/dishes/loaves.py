@@ -28,23 +28,12 @@ def _loaf(top: Worktop, dish: Dish, area: Area, height: float) -> Whole:
     width = 1.25 * np.sqrt(ramp(np.abs(body.x), 0.88 * area.half_x, 0.2 * area.half_x)) * (dish.kind == "loaf")
     split = up * ramp(from_middle - width, 0.05, -0.25)
     body = body.moved(z=up * (0.05 + 0.06 * is_meat) * lumps + split * (0.13 * lumps - 0.3)).roughened(0.06, 4, seed)
-    body = body.toasted(dish.crust_toast * (0.62 + 0.25 * up + 0.05 * lumps) * (1 - 0.78 * split))
-    place.put(
-        body.made_of(
-            materials.COOKED_MEAT
-            if is_meat
-            else CAKE_CRUST.but(gloss=0.42, bump=0.13, cracks=0.3 * (dish.kind == "loaf"))
-        )
-    )
+    body = body.toasted(dish.crust_toast * (0.62 + 0.3 * up + 0.05 * lumps) * (1 - 0.78 * split))
+    crust = CAKE_CRUST.but(gloss=0.42, bump=0.13, cracks=0.3 * (dish.kind == "loaf"))
+    place.put(body.made_of(materials.COOKED_MEAT if is_meat else crust))
     outline = outline_of([body])
     place.put(*studs(place, body, [food for food in dish.mix_ins if not food.is_meat], 2.5 * dish.base.grams))
-    decorate(
-        place,
-        body,
-        [item for item in dish.toppings if "batter" not in item.name],
-        area.scaled(0.8),
-        "baste" if is_meat else "dip",
-    )
+    decorate(place, body, dish.toppings, area.scaled(0.8), "baste" if is_meat else "dip")
     crumb = replace(crumb_of(dish, height), colour=colour)
     return Whole(place.meshes, area, [crumb], outline, toast=0.8 * dish.crust_toast)
 
@@ -59,10 +48,9 @@ def serve_sliced(top: Worktop, whole: Whole, is_cut: bool) -> None:
         return
     end, thick = 0.1 * half, 1.5
     thing = whole.piece(rectangle(-FAR, -FAR, end, FAR))
-    for number in range(2):
+    for number, tilt in enumerate((0.75, 1.0)):  # Each leans back on the one before.
         start = end + number * thick
         piece = centred(whole.piece(rectangle(start, -FAR, start + thick, FAR)))
-        tilt = (0.75, 1.0)[number]  # Each leans back on the one before.
         fallen = [mesh.moved(thick / 2).turned(0.08 - 0.16 * number, -tilt) for mesh in piece]
         thing += [mesh.moved(end + 0.68 * height + 3.9 * number) for mesh in fallen]
     scale = min(1.08 * np.sqrt(area.half_x * area.half_y) / half, 1.2)
