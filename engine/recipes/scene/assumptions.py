@@ -41,9 +41,10 @@ def with_assumptions(items: Sequence[Item], context: Context) -> tuple[Item, ...
         if item.mixture or not item.food:
             return item
 
+        name = _name(item, item.food, context.title)
         return item.but(
-            name=_name(item, item.food, context.title),
-            grams=item.entity.grams or _grams(item, item.food, foods, context),
+            name=name,
+            grams=6 if name.endswith("zest") else item.entity.grams or _grams(item, item.food, foods, context),
             doneness=_doneness(item, item.food, context),
             form=item.entity.form or _form(item, item.food, foods, context),
         )
@@ -53,6 +54,8 @@ def with_assumptions(items: Sequence[Item], context: Context) -> tuple[Item, ...
 
 def _name(item: Item, food: Food, title: str) -> str:
     """The title may say which pasta, or that the corn is on the cob."""
+    if food.shape == "citrus" and item.entity.form == "grated" and find_foods(f"{food.name} zest")[-1].food.shape == "shred":
+        return f"{food.name} zest"
     if food.name not in _GENERAL_NAMES or (food.group != "pasta" and item.entity.form not in ("", "peeled")):
         return item.name
     if food.name == "chicken" and (item.entity.count == 1 or not item.entity.count) and "roast chicken" in title:

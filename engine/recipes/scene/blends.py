@@ -24,8 +24,9 @@ _CONSISTENCIES = {
 }
 CONSISTENCY = {name: consistency for consistency, names in _CONSISTENCIES.items() for name in names.split("|")}
 _BY_FORM = {"whipped": "whipped", "creamed": "soft", "mashed": "soft", "kneaded": "dough", "risen": "dough"}
+STARCHES = ("grain", "pasta")
 OPAQUE = 9.0
-WATER, OIL = (0.78, 0.85, 0.88), (0.85, 0.46, 0.04)
+WATER, OIL = (0.78, 0.85, 0.88), (0.95, 0.56, 0.05)
 """Seen against a dark pan, the lexicon's pale colours for these would look muddy."""
 
 
@@ -70,7 +71,10 @@ class Blend:
         is_set = sum(item.grams for item in eggs) > 0.6 * sum(item.grams for item in melted) > 0
         name = "scrambled eggs" if is_set and not whole and name in ("", "egg mixture") else name
         colour = natural(np.array(mixed_colour(items, whole)))
-        if melted and murk < 0.12:
+        juice = sum(item.grams for item in melted if item.food and (item.food.shape == "citrus" or "juice" in item.food.name))
+        if juice > 100 and murk < 0.5:  # As in lemonade, whose pulp clouds the water.
+            colour, murk = colour ** (0.7, 1.1, 2.2), 0.5
+        elif melted and murk < 0.12:
             colour = blend(colour, WATER, 0.8)
         elif _grams(melted, "oil") > 0.8 * sum(item.grams for item in melted) > 0:
             colour = blend(colour, OIL, 0.75)
@@ -100,6 +104,14 @@ class Blend:
     @property
     def solids(self) -> float:
         return sum(food.item.grams for food in self.pieces) + sum(dish.grams for dish in self.dishes)
+
+    @property
+    def free_liquid(self) -> float:
+        """As a share of the whole weight. Rice and pasta drink a thin liquid as they cook, and some of a thick one."""
+        starches = [food for food in self.pieces if food.food.group in STARCHES]
+        thirst = 2.6 if self.murk < 5 or any(food.food.group == "grain" for food in starches) else 1.2
+        drunk = thirst * sum(food.item.grams * food.cooked for food in starches)
+        return max(self.mass - drunk, 0.1 * self.mass) / (self.mass + self.solids + 1e-6)
 
     @property
     def toast(self) -> float:

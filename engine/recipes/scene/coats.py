@@ -45,7 +45,7 @@ class Coat:
         is_creamy = is_opaque and mass.colour[1] > 0.4 and not is_powder
         cover = min(
             (0.95 if is_creamy else 0.6) * strength**0.55,
-            0.56 if is_opaque else 0.36,
+            0.56 if is_opaque else 0.36 if mass.murk > 0.8 else 0.16,
             0.2 + 2 * mass.mass / (grams + 1),
         )
         return cls(mass.colour, cover, "powder" if is_powder else "wet", mass)
@@ -56,6 +56,8 @@ class Coat:
     def on_food(self, mesh: Mesh, food: Portion) -> Mesh:
         if food.food.name == "ice":
             return mesh.painted(self.colour**0.55, 0.8)
+        if self.kind == "crumbs" and self.colour[2] > 0.15:  # Pale crumbs brown with the food that they coat.
+            return self.on(mesh).toasted(0.6 * food.toast)
         turns_translucent = food.cooked and food.food.shape in ("bulb", "clove") and self.kind == "wet"
         is_colourful = (
             food.food.shape == "shrimp" or (food.food.group in _PRODUCE and bool(food.skin.min() < 0.12))

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.recipes.scene import masses, materials
-from engine.recipes.scene.blends import OIL, Blend
+from engine.recipes.scene.blends import OIL, STARCHES, Blend
 from engine.recipes.scene.coats import Coat
 from engine.recipes.scene.masses import RUNNY
 from engine.recipes.scene.noodles import is_long_pasta
@@ -25,7 +25,7 @@ FLOATS, BINDS = 0.62, 0.42
 """The shares of the weight above which a liquid hides most of the pieces, and above which a thick mass does."""
 WATER_MURK = 0.3
 _THIN = ("soup", "broth", "drink", "smoothie")
-_STARCHES = ("grain", "pasta")
+_SAUCY = ("stew", "curry", "porridge", "jam")
 
 
 def fill(top: Worktop, mass: Blend) -> None:
@@ -61,26 +61,19 @@ def _as_served(top: Worktop, mass: Blend, food: Portion) -> Portion:
 
 
 def wetness(top: Worktop, mass: Blend) -> float:
-    """The share of the weight that is free liquid. Rice and pasta drink theirs as they cook."""
-    share = mass.mass / (mass.mass + mass.solids + 1e-6)
-    if top.setting.vessel in OPEN_VESSELS and mass.consistency in RUNNY:
+    """The share of the weight to draw as free liquid."""
+    vessel, groups = top.setting.vessel, {food.food.group for food in mass.pieces}
+    if vessel in OPEN_VESSELS and mass.consistency in RUNNY:
         return 0
-    if (top.vessel.heated or top.setting.vessel.startswith("baking")) and 0.7 * mass.mass < mass.grams_of(
-        "oil", "fat"
-    ) < 220:
+    if (top.vessel.heated or vessel.startswith("baking")) and 0.7 * mass.mass < mass.grams_of("oil", "fat") < 220:
         return 0  # So little fat only coats what fries in it.
-    has_grain = any(food.food.group == "grain" for food in mass.pieces)
-    is_boiling = top.setting.vessel in ("pot", "saucepan") and mass.murk < WATER_MURK and mass.mass > 100
-    is_soup = mass.name in _THIN or (top.mentions("soup", "chowder") and mass.mass > 300)
-    if is_soup or (is_boiling and not has_grain):
-        return max(share, 0.7)
-    starch = sum(food.item.grams * food.cooked for food in mass.pieces if food.food.group in _STARCHES)
-    is_absorbed = mass.murk < 5 or has_grain
-    free = max(mass.mass - (2.6 if is_absorbed else 1.2) * starch, 0.1 * mass.mass) / (mass.mass + mass.solids + 1e-6)
-    is_saucy = mass.name in ("stew", "curry", "porridge", "jam") or (
-        mass.name == "sauce" and mass.mass > 250 and not starch
-    )
-    return max(free, 0.5 * is_saucy, 0.3 * (mass.name == "risotto" and top.mentions("risotto")))
+    is_boiling = vessel in ("pot", "saucepan") and mass.murk < WATER_MURK and mass.mass > 100 and "grain" not in groups
+    if is_boiling or mass.name in _THIN or (top.mentions("soup", "chowder") and mass.mass > 300):
+        return max(mass.mass / (mass.mass + mass.solids + 1e-6), 0.7)
+    is_saucy = mass.name in _SAUCY or (mass.name == "sauce" and mass.mass > 250 and groups.isdisjoint(STARCHES))
+    is_porridge = mass.mass > mass.solids and any(food.food.name == "oat" for food in mass.pieces)
+    is_risotto = mass.name == "risotto" and top.mentions("risotto")
+    return max(mass.free_liquid, 0.5 * (is_saucy or is_porridge), 0.3 * is_risotto)
 
 
 def _mass_with_pieces(top: Worktop, mass: Blend, wet: float) -> None:
@@ -170,7 +163,7 @@ def _pieces_in_sauce(top: Worktop, mass: Blend, wet: float) -> None:
 
 def _swelling(food: Portion) -> float:
     """How much room a gram takes, against a gram of water."""
-    return 3 if food.is_leafy and not food.cooked else 2 if food.food.group in (*_STARCHES, "bread") else 1
+    return 3 if food.is_leafy and not food.cooked else 2 if food.food.group in (*STARCHES, "bread") else 1
 
 
 def _sauce(top: Worktop, mass: Blend, area: Area, level: float, height: float) -> None:

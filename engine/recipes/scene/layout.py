@@ -17,6 +17,7 @@ from engine.recipes.scene.wholes import eggs, is_cracked_egg
 from engine.recipes.scene.worktop import SERVING_VESSELS, Worktop
 from engine.recipes.states.items import Item
 
+_WORK_SURFACES = ("cutting board", "counter")
 MOST_ITEMS = 24
 """In one vessel. The lightest of any more are left out, which bounds the time that a picture takes."""
 
@@ -82,6 +83,8 @@ def _without_dish(top: Worktop, items: Sequence[Item]) -> None:
     ]
     apart = _not_stirred_in(top, rest)
     together = [item for item in rest if item not in apart]
+    if together and not top.vessel.is_flat and sum(i.grams for i in apart if i.is_solid) > 3 * sum(i.grams for i in together):
+        together, apart = rest, []  # There is too much to heap on so little.
     together += [item.but(position="mixed") for item in on_top if _spills(top, item, together)]
     if together:
         mass = Blend.of(together)
@@ -139,7 +142,7 @@ def _not_stirred_in(top: Worktop, items: Sequence[Item]) -> list[Item]:
     total, apart, is_settled = sum(item.grams for item in items), [], False
     for item in reversed(items):
         is_worked = item.entity.position == "mixed" or bool(item.entity.doneness or item.mixture)
-        is_settled |= is_worked and top.setting.vessel != "cutting board"
+        is_settled |= is_worked and top.setting.vessel not in _WORK_SURFACES
         if (is_cracked_egg(item) or not is_settled) and _lies_apart(top, item, item.grams / total):
             apart.append(item)
     return apart[::-1]
@@ -148,12 +151,12 @@ def _not_stirred_in(top: Worktop, items: Sequence[Item]) -> list[Item]:
 def _lies_apart(top: Worktop, item: Item, share: float) -> bool:
     """``share`` is its part of the weight in the vessel."""
     food, setting = None if item.mixture else item.food, top.setting
+    if setting.vessel in _WORK_SURFACES and len(setting.items) > 1 and (item.is_solid or item.entity.position != "mixed"):
+        return share < 0.85
     if item.entity.position == "mixed":
         return False
     if is_cracked_egg(item):
         return not item.parts
-    if setting.vessel == "cutting board" and len(setting.items) > 1:
-        return share < 0.85
     if share > 0.6:
         is_pat = food is not None and food.shape == "block" and food.dissolves
         return is_pat and not is_runny(item) and item.entity.form in ("", "diced", "chunks")

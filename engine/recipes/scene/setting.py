@@ -12,6 +12,7 @@ from engine.recipes.states.lexicon import find_vessel
 
 SIZE = 768
 """Of a picture, in pixels."""
+_SERVED_IN = {"soup": "serving bowl", "broth": "serving bowl", "porridge": "serving bowl", "drink": "glass", "smoothie": "glass"}
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def vessel_named(place: str | None) -> str:
 
 
 def setting_of(state: StepState, earlier: Sequence[StepState], title: str, is_last: bool) -> Setting:
-    vessel, title, tracked = vessel_named(state.vessel), title.lower(), state.in_view()
+    vessel, title, tracked = _fit_for(vessel_named(state.vessel), state.in_view()), title.lower(), state.in_view()
     items = plated(
         with_assumptions(tracked, _context([*earlier, state], vessel, title, is_last)), [*earlier, state], vessel
     )
@@ -60,6 +61,16 @@ def setting_of(state: StepState, earlier: Sequence[StepState], title: str, is_la
         repeats=len(list(takewhile(lambda view: _drawn(view) == _drawn(tracked), pictured))),
         added=tuple(item.name for item in foods if (_is_garnish(item) if is_last else item.name not in used)),
     )
+
+
+def _fit_for(vessel: str, items: Sequence[Item]) -> str:
+    """The ledger may leave food where it cannot be: nothing is baked in a bag, and no soup is served on a plate."""
+    main = max(items, key=lambda item: item.grams, default=None)
+    if main is None or main.mixture is None:
+        return vessel
+    if vessel in ("bag", "blender", "food processor", "jug") and main.is_solid and main.entity.doneness == "baked":
+        return "baking dish"
+    return _SERVED_IN.get(main.mixture.name, vessel) if vessel in ("plate", "platter") else vessel
 
 
 def _context(states: Sequence[StepState], vessel: str, title: str, is_last: bool) -> Context:

@@ -24,7 +24,7 @@ def spoonful(top: Worktop, mass: Blend, area: Area, height: float) -> None:
     if mass.consistency == "crumbs":
         crumbs(top, mass, area)
         return
-    wet = mass.mass / (mass.mass + mass.solids + 1e-6)
+    wet = mass.free_liquid
     foods = [food.cut("sliced") if is_large(food) else food for food in mass.pieces]
     if not foods:
         masses.mound(top, mass, area, min(height, 0.4) if mass.consistency in masses.RUNNY else height)
