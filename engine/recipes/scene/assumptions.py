@@ -54,7 +54,11 @@ def with_assumptions(items: Sequence[Item], context: Context) -> tuple[Item, ...
 
 def _name(item: Item, food: Food, title: str) -> str:
     """The title may say which pasta, or that the corn is on the cob."""
-    if food.shape == "citrus" and item.entity.form == "grated" and find_foods(f"{food.name} zest")[-1].food.shape == "shred":
+    if (
+        food.shape == "citrus"
+        and item.entity.form == "grated"
+        and find_foods(f"{food.name} zest")[-1].food.shape == "shred"
+    ):
         return f"{food.name} zest"
     if food.name not in _GENERAL_NAMES or (food.group != "pasta" and item.entity.form not in ("", "peeled")):
         return item.name

@@ -71,7 +71,9 @@ class Blend:
         is_set = sum(item.grams for item in eggs) > 0.6 * sum(item.grams for item in melted) > 0
         name = "scrambled eggs" if is_set and not whole and name in ("", "egg mixture") else name
         colour = natural(np.array(mixed_colour(items, whole)))
-        juice = sum(item.grams for item in melted if item.food and (item.food.shape == "citrus" or "juice" in item.food.name))
+        juice = sum(
+            item.grams for item in melted if item.food and (item.food.shape == "citrus" or "juice" in item.food.name)
+        )
         if juice > 100 and murk < 0.5:  # As in lemonade, whose pulp clouds the water.
             colour, murk = colour ** (0.7, 1.1, 2.2), 0.5
         elif melted and murk < 0.12:

@@ -83,7 +83,11 @@ def _without_dish(top: Worktop, items: Sequence[Item]) -> None:
     ]
     apart = _not_stirred_in(top, rest)
     together = [item for item in rest if item not in apart]
-    if together and not top.vessel.is_flat and sum(i.grams for i in apart if i.is_solid) > 3 * sum(i.grams for i in together):
+    if (
+        together
+        and not top.vessel.is_flat
+        and sum(i.grams for i in apart if i.is_solid) > 3 * sum(i.grams for i in together)
+    ):
         together, apart = rest, []  # There is too much to heap on so little.
     together += [item.but(position="mixed") for item in on_top if _spills(top, item, together)]
     if together:
@@ -151,7 +155,11 @@ def _not_stirred_in(top: Worktop, items: Sequence[Item]) -> list[Item]:
 def _lies_apart(top: Worktop, item: Item, share: float) -> bool:
     """``share`` is its part of the weight in the vessel."""
     food, setting = None if item.mixture else item.food, top.setting
-    if setting.vessel in _WORK_SURFACES and len(setting.items) > 1 and (item.is_solid or item.entity.position != "mixed"):
+    if (
+        setting.vessel in _WORK_SURFACES
+        and len(setting.items) > 1
+        and (item.is_solid or item.entity.position != "mixed")
+    ):
         return share < 0.85
     if item.entity.position == "mixed":
         return False

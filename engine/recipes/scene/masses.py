@@ -144,7 +144,12 @@ def _smear(top: Worktop, mass: Blend, level: float) -> None:
 def spread(top: Worktop, mass: Blend, grams: float) -> tuple[Area, float]:
     """Put so much of a mass in the vessel, as a pool, a puddle or a mound. Returns its area and its level."""
     vessel, is_runny = top.vessel, mass.consistency in RUNNY
-    is_little = grams < (260 if mass.grams_of("oil") > 0.9 * grams else 70) and vessel.area().size > 200 and len(vessel.cups) == 1 and vessel.finish != "glass"
+    is_little = (
+        grams < (260 if mass.grams_of("oil") > 0.9 * grams else 70)
+        and vessel.area().size > 200
+        and len(vessel.cups) == 1
+        and vessel.finish != "glass"
+    )
     if not (vessel.is_flat or is_little):
         level = top.fill_level(grams * (1.6 if mass.consistency in ("whipped", "powder") else 1))
         is_stirred = top.setting.vessel in ("bowl", "small bowl", "saucepan") and not top.is_served

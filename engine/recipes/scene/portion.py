@@ -38,8 +38,7 @@ def natural(colour: Array) -> Array:
     lift = max(0.09 - red, 0) * (red > green > blue) * np.array([0.5, 0.17, 0.04])  # Chocolate would look black.
     lift[1] -= 0.05 * green * (red > green > 0.78 * red > blue)  # In shade, a pale yellow would look green.
     return (
-        colour
-        + lift + max(green - red, 0) * np.array([0.14, -0.14, -0.02]) + warmth * np.array([-0.08, 0.035, -0.006])
+        colour + lift + max(green - red, 0) * np.array([0.14, -0.14, -0.02]) + warmth * np.array([-0.08, 0.035, -0.006])
     )
 
 

@@ -12,7 +12,13 @@ from engine.recipes.states.lexicon import find_vessel
 
 SIZE = 768
 """Of a picture, in pixels."""
-_SERVED_IN = {"soup": "serving bowl", "broth": "serving bowl", "porridge": "serving bowl", "drink": "glass", "smoothie": "glass"}
+_SERVED_IN = {
+    "soup": "serving bowl",
+    "broth": "serving bowl",
+    "porridge": "serving bowl",
+    "drink": "glass",
+    "smoothie": "glass",
+}
 
 
 @dataclass(frozen=True)
