@@ -21,6 +21,7 @@ from engine.recipes.states.tracker.writer import TOKENIZER, Tracker
 from engine.training.loop import Objective, Schedule, fit
 from engine.training.run import Run
 from engine.training.tracker.bert import untrained_tracker
+from engine.training.tracker.calibration import fit_cues
 from engine.training.tracker.card import tracker_card
 from engine.training.tracker.lessons import IGNORED, Lesson, lesson, together
 from engine.training.tracker.options import TrackerOptions
@@ -103,7 +104,12 @@ def train_tracker(options: TrackerOptions, run: Run) -> None:
     )
     if not fit(objective, schedule, run):
         return
-    network, search = objective.network.cpu(), SearchConfig()
+    save_tracker(objective, options, run)
+
+
+def save_tracker(objective: MoveObjective, options: TrackerOptions, run: Run) -> None:
+    network = objective.network.cpu()
+    search = SearchConfig(cues=fit_cues(network, objective.tokenizer, objective.held_out))
     tracker = Tracker(str(run.folder), network, objective.tokenizer, search)
     validation = evaluate_actions(lambda recipe: list(tracker.write(recipe)), objective.held_out)
     data = f"{validation['steps']} steps of {validation['recipes']} validation recipes, model-labelled"

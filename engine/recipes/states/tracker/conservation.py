@@ -37,8 +37,9 @@ def unused(kitchen: Kitchen) -> list[int]:
 
 def passed_over(kitchen: Kitchen, action: int) -> int:
     """How many listed supplies are unused, though no action after ``action`` names them and an earlier one did."""
-    named_in = kitchen.reading.named_in
-    return sum(bool(named_in[index]) and named_in[index][-1] <= action for index in unused(kitchen))
+    supplies = zip(kitchen.reading.supplies, kitchen.reading.named_in, strict=True)
+    waiting = (named for index, (supply, named) in enumerate(supplies) if supply.line and index not in kitchen.used)
+    return sum(bool(named) and named[-1] <= action for named in waiting)
 
 
 def grouping(kitchen: Kitchen) -> object:

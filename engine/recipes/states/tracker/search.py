@@ -1,7 +1,7 @@
 """Beam search for the likeliest moves of a whole recipe, so that later steps can settle an earlier doubt."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import product
 
 import torch
@@ -10,6 +10,7 @@ from torch import Tensor
 from engine.recipes.states.ledger import Ledger
 from engine.recipes.states.notation import DISCARDED, FRESH, PARTLY, Change, Source
 from engine.recipes.states.tracker import conservation
+from engine.recipes.states.tracker.cues import cues
 from engine.recipes.states.tracker.features import rows
 from engine.recipes.states.tracker.kitchen import Kitchen, Move
 from engine.recipes.states.tracker.network import DISCARD, NEW_PLACE, NO_MOVE, TARGETS, Decisions, TrackerNetwork
@@ -33,7 +34,11 @@ class SearchConfig:
     doubtful_rows: int = 2
     """How many of a move's least certain rows are tried both ways."""
     stranded_penalty: float = 3.0
-    unused_penalty: float = 1.0
+    unused_penalty: float = 3.0
+    naming_bonus: float = 1.0
+    """Labels name a mixture at one of several actions, so that at each the likeliest choice is to give no name."""
+    cues: dict[str, float] = field(default_factory=dict)
+    """The bonus of each kind of cue, which training fits."""
 
 
 @dataclass(frozen=True)
@@ -112,17 +117,23 @@ class Search:
         owners = torch.arange(len(paths)).repeat_interleave(self._config.targets)
         repeated = Decisions(*(tensor[owners] for tensor in vars(decisions).values()))
         shares, tags = self._network.given(hidden[owners], repeated, top.indices.flatten())
-        best_tags = {name: values.argmax(-1).tolist() for name, values in tags.items()}
         chosen = zip(owners.tolist(), top.indices.flatten().tolist(), top.values.flatten().tolist(), strict=True)
         for at, (owner, target, likelihood) in enumerate(chosen):
-            path, said = (
-                paths[owner],
-                {name: self._network.config.tags[name][best[at]] for name, best in best_tags.items()},
-            )
+            path = paths[owner]
+            said = self._tagged({tag: logits[at].tolist() for tag, logits in tags.items()}, path.kitchen, index)
             count = int((decisions.kinds[owner] >= 0).sum())
             for taken_likelihood, taken in self._takings(shares[at, 1:count].log_softmax(-1)):
                 move = _move(path.kitchen, target, taken, said)
                 yield path.score + likelihood + taken_likelihood, path, move, bool(said["again"])
+
+    def _tagged(self, logits: dict[str, list[float]], kitchen: Kitchen, index: int) -> dict[str, str]:
+        """The likeliest value of each tag, with the recipe's cues counted in."""
+        scores = {tag: dict(zip(values, logits[tag], strict=True)) for tag, values in self._network.config.tags.items()}
+        scores["mixture"][""] -= self._config.naming_bonus
+        for name, tag, suggested in cues(kitchen, index):
+            for value in suggested & scores[tag].keys():
+                scores[tag][value] += self._config.cues.get(name, 0)
+        return {tag: max(values, key=values.__getitem__) for tag, values in scores.items()}
 
     def _takings(self, likelihoods: Tensor) -> Iterator[tuple[float, list[int]]]:
         """The likeliest share of every row, and the same with the least certain rows decided the other way."""
