@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from engine.recipes.scene import materials
-from engine.recipes.scene.forms import cuts, greens, meats, produce, starches
+from engine.recipes.scene.forms import cuts, greens, meats, produce, slices, starches
 from engine.recipes.scene.portion import Portion
 from engine.recipes.scene.render.mesh import Material, Mesh
 from engine.recipes.scene.render.noise import Random, noise, ramp
@@ -57,7 +57,7 @@ _CUTS: dict[str, Form] = dict.fromkeys(("diced", "chopped", "minced", "chunks"),
     "strips": cuts.strip,
     "shredded": cuts.shred,
     "grated": cuts.shred,
-    "sliced": cuts.sliced,
+    "sliced": slices.sliced,
     "carved": meats.carved,
     "crumbled": cuts.lump,
     "mashed": cuts.lump,
@@ -104,7 +104,7 @@ def form_of(food: Portion) -> Form:
     if shape in _NEVER_CUT or (shape == "floret" and food.form not in ("minced", "grated")):
         return WHOLE[shape]
     if shape == "stalk" and food.form in ("chopped", "minced", "diced") and food.food.grams < 30:
-        return cuts.sliced
+        return slices.sliced
     if (
         group == "bread"
         and shape in ("slice", "loaf")
@@ -112,9 +112,9 @@ def form_of(food: Portion) -> Form:
     ):
         return starches.bread_slice
     if food.form in ("halved", "wedges") and shape in _ROUNDISH:
-        return cuts.half if food.form == "halved" else cuts.wedge
+        return slices.half if food.form == "halved" else slices.wedge
     if food.form in ("halved", "wedges") and shape == "mushroom":
-        return cuts.sliced
+        return slices.sliced
     if food.form in ("crumbled", "ground") and food.is_meat:
         return cuts.dice if shape == "rasher" else meats.mince
     if food.form == "sliced" and shape in ("slice", "rasher"):
@@ -139,7 +139,7 @@ def material_of(food: Portion, form: Form) -> Material:
         return materials.LEAF.but(gloss=0.45 + 0.3 * food.cooked)
     if group == "bread":
         return materials.CRUST if form in (starches.bun, starches.flat_sheet) else materials.CRUMB
-    if food.food.shape == "bulb" and food.cooked and not food.toast and form in (cuts.dice, cuts.sliced):
+    if food.food.shape == "bulb" and food.cooked and not food.toast and form in (cuts.dice, slices.sliced):
         return materials.FLESH.but(gloss=0.9, glow=0.9, murk=4.5)  # Softened onion is translucent.
     if group == "grain":
         return materials.PASTA.but(glow=0.95)
@@ -170,7 +170,7 @@ def piece(food: Portion, random: Random) -> Mesh:
         mesh = mesh.scaled(1.05, 1.05, 0.75).roughened(
             0.035 * food.size, 0.4 * food.size, random.random() * 99
         )  # It slumps.
-    if not food.toast or form is meats.carved or (food.food.group in _NEVER_BROWNS and form is not cuts.half):
+    if not food.toast or form is meats.carved or (food.food.group in _NEVER_BROWNS and form is not slices.half):
         return mesh
     # What touches the pan browns first: the broad faces, in patches.
     span, seed = float(np.ptp(mesh.x)), random.random() * 99
