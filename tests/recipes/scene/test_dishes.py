@@ -5,6 +5,7 @@ import pytest
 
 from engine.recipes.scene.dishes import DRAWERS
 from engine.recipes.scene.dishes.dish import Dish
+from engine.recipes.scene.dishes.gathering import gathered
 from engine.recipes.scene.dishes.kinds import kind_of
 from engine.recipes.scene.dishes.shaping import slab
 from engine.recipes.scene.dishes.slicing import Layer, Whole, outline_of, wedge
@@ -132,3 +133,19 @@ def test_a_topping_is_not_taken_for_the_dish_of_the_title():
 def test_muffins_rise_over_the_rim_only_once_they_are_baked():
     raw, baked = (drawn("muffin tin", item("muffins", *DOUGH, doneness=doneness)) for doneness in ("", "baked"))
     assert points_of(raw)[:, 2].max() < raw.vessel.rim + 0.3 < points_of(baked)[:, 2].max() - 2
+
+
+@pytest.mark.parametrize(
+    ("title", "is_last", "kind"),
+    [
+        ("crispy beef tacos (the best)", True, "tacos"),
+        ("crispy beef tacos", False, None),
+        ("taco salad", True, None),
+        ("burrito bowls", True, None),
+        ("chocolate cake", True, None),
+    ],
+)
+def test_the_makings_of_the_titles_dish_become_it_at_the_last_step(title, is_last, kind):
+    loose = item("mixture", item("corn tortillas", grams=200), item("ground beef", grams=450))
+    whole = gathered(worktop("plate", loose, title=title, is_last=is_last))
+    assert (whole and whole[0].name) == kind

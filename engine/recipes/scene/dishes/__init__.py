@@ -21,6 +21,7 @@ from engine.recipes.scene.dishes import (
     wraps,
 )
 from engine.recipes.scene.dishes.dish import Dish
+from engine.recipes.scene.dishes.gathering import gathered
 from engine.recipes.scene.dishes.kinds import kind_of
 from engine.recipes.scene.dishes.shaping import is_in_tin, leave_crumbs
 from engine.recipes.scene.filling import fill
@@ -74,6 +75,8 @@ DRAWERS = {kind: draw for draw, kinds in _KINDS.items() for kind in kinds.split(
 
 def drawer_of(top: Worktop, item: Item) -> Drawer | None:
     """None for food that has no shape of its own here, such as a batter in a bowl."""
+    if (whole := gathered(top)) and item.entity.position != "beside":
+        return lambda top, *_: _draw(whole[0].name, top, *whole)
     kind = kind_of(top, item)
     return partial(_draw, kind) if kind else None
 

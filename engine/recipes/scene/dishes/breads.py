@@ -37,6 +37,9 @@ def _hollows(dish: Dish, body: Mesh, area: Area, lumps: Array) -> Array:
 
 
 def bread(top: Worktop, dish: Dish) -> None:
+    if dish.has("baking") and not dish.has("yeast", "starter") and not dish.called("soda"):  # A quick bread.
+        loaf(top, replace(dish, kind="loaf"))
+        return
     if top.setting.vessel == "loaf pan" or dish.called("sandwich|brioche|milk bread|white bread|loaf|cinnamon"):
         loaf(top, dish)
         return

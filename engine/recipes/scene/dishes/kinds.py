@@ -6,10 +6,18 @@ from engine.recipes.scene.dishes.cakes import ROLLED_CAKES
 from engine.recipes.scene.dishes.dish import is_bread
 from engine.recipes.scene.dishes.doughs import STICKS
 from engine.recipes.scene.portion import TOAST
+from engine.recipes.scene.setting import Setting
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
-from engine.recipes.states.lexicon import find_mixtures
+from engine.recipes.states.lexicon import find_mixture
 
+CUT_FROM_A_TIN = ("cake", "cheesecake", "brownies", "bars", "loaf", "bread", "frittata")
+SMALL_BAKES = ("cookies", "muffins", "scones", "buns", "swirl rolls", "doughnuts")
+PIES = ("pie", "tart", "quiche")
+WRAPPED = ("tacos", "wraps", "rolls", "quesadilla", "pizza")
+MINCED = ("meatballs", "patties", "meatloaf", "fritters")
+GRIDDLED = ("pancakes", "crepes", "waffles", "fritters")
+MIXING_VESSELS = ("blender", "food processor", "jug", "shaker", "bag", "mortar")
 _BAKED_IN = {
     "muffin tin": "muffins",
     "loaf pan": "loaf",
@@ -19,90 +27,93 @@ _BAKED_IN = {
     "baking sheet": "cookies",
 }
 _MADE_ON = {
-    **dict.fromkeys(("pizza", "pie", "tart", "quiche"), "crust"),
+    **dict.fromkeys(("pizza", *PIES), "crust"),
     **dict.fromkeys(("tacos", "wraps", "quesadilla"), "flatbread"),
     **dict.fromkeys(("burger", "sandwich", "rolls"), "buns"),
     "layer cake": "cake",
 }
 """A plain dough or batter is only the start of these."""
-_TINS = ("baking dish", "cake pan", "loaf pan", "muffin tin", "pie dish")
-_WRAPPED = ("tacos", "wraps", "rolls", "quesadilla", "pizza")
-_SET = ("cake", "cheesecake", "brownies", "bars", "loaf", "muffins", "cookies", "balls")
-_BECOMES = {
-    "batter": (*_SET, "layer cake", "pancakes", "waffles", "crepes", "fritters", "doughnuts"),
-    "butter mixture": _SET,
-    "flour mixture": (*_SET, "bread", "scones"),
-    "cream mixture": ("cheesecake", "pie", "tart"),
-    "egg mixture": ("frittata", "quiche", "omelette", "casserole"),
-    "custard": ("pie", "tart", "quiche"),
-    "meat mixture": ("meatloaf", "meatballs", "patties"),
-    "mixture": (*_SET, "casserole", "lasagna", "crumble", "frittata", "fritters", "patties", "meatballs", "meatloaf"),
-}
-"""The dishes that a mixture may have turned into by the last step, though no step has said so."""
-_MIXING_VESSELS = ("blender", "food processor", "jug", "shaker", "bag", "mortar")
+_AFTER_THE_NAME = re.compile(r"[(|,:!]| [-\u2013] | (?:with|recipe|for|from|in|on)\b")
+_PART_OF_A_DISH = re.compile(r"(?:bowl|meat|seasoning|mix|topping|spice|skillet|pasta|dip|bite|cup)s?$")
 
 
-def titled(top: Worktop) -> str | None:
-    """The shaped dish that the title names."""
-    head = top.setting.title.split(" with ")[0]
-    named = [mixture.name for mixture in find_mixtures(head) if mixture.kind in ("shaped", "assembled")]
-    return named[-1] if named else None
+def titled(setting: Setting) -> str | None:
+    """The shaped dish that the title is about: none for "taco soup" or "burrito bowls"."""
+    name = _AFTER_THE_NAME.split(setting.title)[0].strip()
+    mixture = None if _PART_OF_A_DISH.search(name) else find_mixture(name)
+    is_shaped = mixture and (mixture.kind in ("shaped", "assembled") or mixture.name == "meringue")
+    return mixture.name if mixture and is_shaped else None
 
 
 def kind_of(top: Worktop, item: Item) -> str | None:
-    vessel = top.setting.vessel
-    if vessel in _MIXING_VESSELS and not (item.mixture and (item.is_solid or item.mixture.name == "dough")):
-        return None
     if item.mixture is None:
-        return _kind_of_bought(top, item)
-    name, title = item.mixture.name, titled(top)
-    is_baked = item.entity.doneness in TOAST
-    if name in ("batter", "dough") and is_baked and re.search(STICKS, top.setting.title):
-        return "dough"
-    if name in ("batter", "dough") and is_baked:
-        return _MADE_ON.get(title or "", title) or _BAKED_IN.get(vessel, "cake" if name == "batter" else "bread")
-    if name == "batter" and vessel in ("skillet", "griddle") and title in ("pancakes", "crepes", "fritters"):
-        return title
-    if name == "dough":
-        return "crust" if vessel == "pie dish" else name
+        return None if top.setting.vessel in MIXING_VESSELS else _kind_of_bought(top.setting, item)
+    name = item.mixture.name
+    if item.is_solid:
+        return _kind_of_solid(top.setting, item, name)
+    if top.setting.vessel in MIXING_VESSELS:
+        return name if name == "dough" else None
     if name == "meringue":
         return name if top.vessel.is_flat else None
     if name == "ice cream":
-        return name if top.is_served and vessel != "loaf pan" else None
-    if not item.is_solid:
-        is_main = item is top.setting.items[0] and item.grams > 0.5 * sum(each.grams for each in top.setting.items)
-        is_done = top.setting.is_last and is_main and (vessel in _TINS or top.vessel.is_flat)
-        return title if is_done and title in _BECOMES.get(name, ()) else None
-    words = f"{item.name} {top.setting.title}"
+        return name if top.is_served and top.setting.vessel != "loaf pan" else None
+    return _kind_of_soft(top.setting, item, name)
+
+
+def _kind_of_soft(setting: Setting, item: Item, name: str) -> str | None:
+    """A batter, a dough or a mince is a dish once it has been shaped or baked."""
+    title, vessel = titled(setting), setting.vessel
+    is_baked, is_shaped = item.entity.doneness in TOAST, item.entity.form in ("shaped", "flattened", "sliced", "wedges")
+    if name in ("batter", "dough") and is_baked:
+        if re.search(STICKS, setting.title):
+            return "dough"
+        return _MADE_ON.get(title or "", title) or _BAKED_IN.get(vessel, "cake" if name == "batter" else "bread")
+    if name == "batter":
+        return title if title in GRIDDLED and vessel in ("skillet", "griddle", "waffle iron") else None
+    if name == "dough":
+        if title in SMALL_BAKES and (vessel == "baking sheet" or (is_shaped and vessel not in ("counter", "bowl"))):
+            return title
+        is_pressed_in = vessel in ("baking dish", "cake pan") and title in ("bars", "cheesecake", *PIES)
+        return "crust" if vessel == "pie dish" or is_pressed_in else name
+    if is_shaped and item is setting.items[0] and title in (*MINCED, "balls", "meringue", "cookies"):
+        return title
+    if name == "meat mixture" and item.entity.form in ("shaped", "flattened"):
+        return "patties" if title == "burger" or item.entity.form == "flattened" else "meatballs"
+    return None
+
+
+def _kind_of_solid(setting: Setting, item: Item, name: str) -> str:
+    title, words = titled(setting), f"{item.name} {setting.title}"
+    is_topped = item is not setting.items[-1] or any(part.entity.position == "top" for part in item.parts)
+    if (item.name == "cake" and title in (*CUT_FROM_A_TIN, "muffins", "turnovers")) or (
+        name == "crust" and title in ("bars", "cheesecake") and is_topped and setting.is_last
+    ):  # The usual word for any bake.
+        name = title
     if name in ("bread", "flatbread") and "focaccia" in words:
         return "bread"
-    if name == "flatbread" and vessel == "counter" and not item.entity.doneness:
+    if name == "flatbread" and setting.vessel == "counter" and not item.entity.doneness:
         return "dough"
     if name in ("swirl rolls", "rolls") and re.search(ROLLED_CAKES, words):
         return "cake"
-    if name == "bread" and "corn" in words:
-        return "bars"
-    return name
+    return "bars" if name == "bread" and "corn" in words else name
 
 
-def _kind_of_bought(top: Worktop, item: Item) -> str | None:
+def _kind_of_bought(setting: Setting, item: Item) -> str | None:
     """Bought pastry is a dough or a crust, and bought bread is a dish once it holds something."""
     if not is_bread(item) or item.food is None or item.entity.position == "beside":
         return None
-    title, items = titled(top), top.setting.items
+    title, items = titled(setting), setting.items
     is_filled = any(part.entity.position == "inside" for part in item.parts)
     is_topped = item is items[0] and any(each.entity.position == "top" and each.grams > 50 for each in items[1:])
     if item.food.group == "pastry":
-        if title in ("pizza", "tart", "quiche", "pie", "turnovers", "dumplings", "rolls") and (is_filled or is_topped):
+        if title in (*PIES, "pizza", "turnovers", "dumplings", "rolls") and (is_filled or is_topped):
             return title
         if item is not items[0] or "wrapper" in item.food.name:
             return None
-        if top.setting.vessel in ("pie dish", "cake pan"):
+        if setting.vessel in ("pie dish", "cake pan"):
             return "crust"
         return "dough" if item.food.shape == "round" else None
-    is_last_step = top.setting.is_last and len(items) > 1
-    if item.food.shape == "flatbread" and (is_filled or is_topped or is_last_step):
-        return title if title in _WRAPPED else "wraps" if is_filled else None
-    if title in ("sandwich", "burger") and (is_filled or is_topped or is_last_step):
+    is_flat = item.food.shape == "flatbread"
+    if title in (WRAPPED if is_flat else ("sandwich", "burger")) and (is_filled or is_topped):
         return title
-    return "sandwich" if is_filled else None
+    return ("wraps" if is_flat else "sandwich") if is_filled else None

@@ -80,7 +80,13 @@ class Layer:
         for number, food in enumerate(sorted(self.pieces, key=lambda food: -food.item.grams)[:4]):
             is_fine = food.form in ("grated", "shredded", "minced", "ground") or food.size < 0.6
             colour = food.skin if food.food.shape == "berry" or food.is_leafy else food.flesh
-            mesh = mottled(mesh, colour, self.cover * food.item.grams / total, 0.4 if is_fine else 0.95, 7 + number)
+            mesh = mottled(
+                mesh,
+                colour,
+                min(self.cover * food.item.grams / total, 0.2 + 0.3 * self.is_chunky),
+                0.4 if is_fine else 0.95,
+                7 + number,
+            )
         return mesh
 
 

@@ -46,7 +46,9 @@ class Tier(NamedTuple):
 def crumb_of(dish: Dish, height: float) -> Layer:
     share = dish.body.solids / (dish.base.grams + 1)
     material = SPONGE.but(pores=0.25, gloss=0.45) if dish.kind in ("brownies", "frittata") else SPONGE
-    return Layer(dish.colour, height, dish.body.seasoned(material), dish.mix_ins, float(np.clip(share, 0.12, 0.29)))
+    return Layer(
+        dish.colour, height, dish.body.seasoned(material), dish.mix_ins, float(np.clip(0.7 * share, 0.1, 0.22))
+    )
 
 
 def _is_layer(item: Item, dish: Dish) -> bool:

@@ -38,12 +38,14 @@ _UNDER_SAUCE = "enchilada|cannelloni|manicotti"
 
 def _inside_and_outside(dish: Dish) -> tuple[list[Item], list[Item]]:
     """What is rolled up in it, and what lies over it."""
-    items = visible(dish.fillings)
+    items, later = visible(dish.fillings), list(dish.later)
+    if not items and later:  # The heaviest thing that is said to be on an empty wrapper is its filling.
+        items = [later.pop(later.index(max(later, key=lambda item: item.grams)))]
     is_said = any(item.entity.position == "inside" for item in items)
     is_sauced = dish.called(_UNDER_SAUCE) and dish.is_cooked
     over = [item for item in items[1:] if item.entity.position == "top"]
     over = [item for item in over if is_said or (is_sauced and use_of(item) in ("glaze", "cheese"))]
-    return [item for item in items if item not in over], [*over, *dish.later]
+    return [item for item in items if item not in over], [*over, *later]
 
 
 def _cut_end(top: Worktop, dish: Dish, fillings: Sequence[Item], radius: float) -> Thing:
