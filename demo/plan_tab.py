@@ -14,6 +14,7 @@ from demo.plan_view import can_be_pictured, plan_html, state_pictures
 from demo.rendering import EXAMPLES, PAGE_EVENT, notice, panel, render
 from demo.storage import Storage
 from engine.errors import InputError
+from engine.files import read_json
 from engine.planning.observation import observe
 
 # A start and a goal; or one clip that has both.
@@ -22,10 +23,16 @@ PLAN_EXAMPLES: dict[str, tuple[str, str | None]] = {
     "Fries": ("fries-start.jpg", "fries-goal.jpg"),
     "Omelet video": ("omelet.mp4", None),
 }
+WELCOME = EXAMPLES / "welcome.json"
 
 
-def _cover(example: str) -> Image.Image:
-    return observe(EXAMPLES / example, "goal").frames[-1].resize((48, 48))
+def _picture(example: str) -> Image.Image:
+    return observe(EXAMPLES / example, "goal").frames[-1]
+
+
+def _welcome() -> str:
+    start, goal = (_picture(str(name)) for name in PLAN_EXAMPLES["Fries"])
+    return render("plan_welcome", plan=read_json(WELCOME), start=start, goal=goal)
 
 
 def _focus(box: str) -> str:
@@ -38,7 +45,9 @@ class PlanTab:
         self._has_plan = gr.State(False)
         with gr.Row(elem_classes="workspace"):
             with gr.Column(scale=1, min_width=300, elem_classes="inputs"):
-                covers = {name: _cover(goal or start) for name, (start, goal) in PLAN_EXAMPLES.items()}
+                covers = {
+                    name: _picture(goal or start).resize((48, 48)) for name, (start, goal) in PLAN_EXAMPLES.items()
+                }
                 self._examples = panel(render("examples", examples=covers))
                 if sent := models.offer.what_planning_sends():
                     panel(render("sent", sent=sent))
@@ -54,7 +63,7 @@ class PlanTab:
                     self._cancel = gr.Button("Cancel", scale=1, min_width=80, interactive=False)
                 self._form = PlanForm(models)
             with gr.Column(scale=2, min_width=300):
-                self.result = panel(render("plan_welcome"), elem_id="plan")
+                self.result = panel(_welcome(), elem_id="plan")
 
     def listen(self, page: gr.Blocks) -> None:
         moments, form = self._moments, self._form

@@ -26,7 +26,11 @@ def test_a_planner_with_only_a_threshold_for_familiarity(copy_of):
     folder, goal = copy_of("planner"), EXAMPLES / "fries-goal.jpg"
     for name in ("familiarity", "stages"):
         (folder / f"{name}.safetensors").unlink()
-    tensors = load_file(folder / "model.safetensors") | {"matcher.familiar_above": torch.tensor(0.078)}
+    (folder / "library.json").unlink()
+    stored = load_file(folder / "model.safetensors")
+    tensors = {name.replace("probe.", "matcher."): tensor for name, tensor in stored.items()} | {
+        "matcher.familiar_above": torch.tensor(0.078)
+    }
     save_file({name: tensor.clone() for name, tensor in tensors.items()}, folder / "model.safetensors")
     planner = Planner.load(folder)
     assert [planner.plan(start, goal).unfamiliar for start in (goal, Image.new("RGB", (64, 64)))] == [False, True]

@@ -90,14 +90,13 @@ class _Index:
         entry = self._folder / f"{key}.safetensors"
         with suppress(OSError, SafetensorError), safe_open(entry, "pt") as stored:
             described = replace(recipe, states=tuple(json.loads(stored.metadata()["states"])))
-            # Cloned, so that thousands of files do not stay mapped.
-            return Library([described], stored.get_tensor("title").clone(), stored.get_tensor("states").clone())
+            return Library.from_tensors([described], stored.get_tensor)
         part = Library.embed(
             [replace(recipe, states=self._describe(recipe) or recipe.steps)], self._encoder.encode_texts
         )
         with replacing(entry) as scratch:
             states = json.dumps(part.procedures[0].states)
-            save_file({"title": part.titles, "states": part.states}, scratch, {"states": states})
+            save_file(part.tensors(), scratch, {"states": states})
         return part
 
 

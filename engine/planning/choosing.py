@@ -31,12 +31,18 @@ class Choice:
 
 def picture_logits(catalogue: Catalogue, ranker: Ranker, pictures: Tensor, entries: Tensor) -> Tensor:
     logits = ranker.logits(ranker.cosines(catalogue.library, pictures, entries), catalogue.is_food[entries])
+    if twins := {at: catalogue.twins[entry] for at, entry in enumerate(entries.tolist()) if entry in catalogue.twins}:
+        cosines = ranker.cosines(catalogue.tasks, pictures, torch.tensor(list(twins.values())))
+        as_tasks = ranker.logits(cosines, catalogue.is_food[entries[list(twins)]])
+        logits[list(twins)] = torch.logaddexp(logits[list(twins)], as_tasks)
     return logits + catalogue.bonus[entries]
 
 
 def shortlist(catalogue: Catalogue, ranker: Ranker, pictures: Tensor, allowed: Tensor) -> Tensor:
     """The likeliest dishes and the likeliest other tasks among the ``allowed`` [P]."""
     scores = ranker.rough_logits(catalogue.library, pictures) + catalogue.bonus
+    dishes, tasks = list(catalogue.twins), list(catalogue.twins.values())
+    scores[dishes] = torch.maximum(scores[dishes], ranker.rough_logits(catalogue.tasks, pictures)[tasks])
     groups = ((allowed & catalogue.is_food, tuning.SHORTLIST), (allowed & ~catalogue.is_food, tuning.FINALISTS))
     return torch.cat(
         [scores.masked_fill(~of, -torch.inf).topk(min(most, int(of.sum()))).indices for of, most in groups]
@@ -52,7 +58,7 @@ def finalists(catalogue: Catalogue, pictures: Tensor, entries: Tensor, logits: T
     best = logits.log_softmax(0).topk(min(tuning.FINALISTS, len(entries)))
     wordings = [frozenset().union(*catalogue.procedures[entry].step_stems) for entry in entries[best.indices]]
     agreement = torch.tensor([[overlap(one, other) for other in wordings] for one in wordings]) @ best.values.exp()
-    named, ones = catalogue.library.titles[entries[best.indices]] @ pictures[-1], torch.ones_like(agreement)
+    named, ones = catalogue.library.prompts[entries[best.indices]] @ pictures[-1], torch.ones_like(agreement)
     signs = [best.values, agreement, named, ones * (pictures[0] @ pictures[-1]), ones]
     return entries[best.indices], torch.stack(signs, dim=1)
 
@@ -90,4 +96,5 @@ def choose_by_words(catalogue: Catalogue, ranker: Ranker, pictures: Tensor, scor
     seen = picture_logits(catalogue, ranker, pictures, entries)
     logits = tuning.WORDS_INVERSE_TEMPERATURE * scores[entries] + tuning.PICTURE_WEIGHT_WITH_WORDS * seen
     chances = (logits + catalogue.bonus[entries]).softmax(0)
-    return Choice.ranked(entries, chances, float(chances[catalogue.is_food[entries]].sum()))
+    fit = ((scores[entries] - tuning.UNRELATED_WORDS) / (tuning.NAMING_WORDS - tuning.UNRELATED_WORDS)).clamp(0.01, 1)
+    return Choice.ranked(entries, chances * fit, float(chances[catalogue.is_food[entries]].sum()))

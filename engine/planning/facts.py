@@ -26,7 +26,7 @@ class FactClassifiers(TensorFile):
 @dataclass(frozen=True)
 class Facts:
     facets: dict[str, str]
-    """Each sentence's facet: vessel, food or state."""
+    """Each sentence's facet: vessel, food, state, doneness or colour."""
     classifiers: FactClassifiers
 
     def describe(self, picture: Tensor) -> list[Description]:

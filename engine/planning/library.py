@@ -10,25 +10,37 @@ from torch import Tensor
 
 from engine.planning.procedure import Procedure
 
+_TENSORS = ("titles", "prompts", "states")
+
 
 @dataclass(frozen=True)
 class Library:
     """P procedures, with S steps in all."""
 
     procedures: list[Procedure]
-    titles: Tensor  # [P, D]
+    titles: Tensor  # [P, D]: the names, for goals in words
+    prompts: Tensor  # [P, D]: the names as "How to make …", which suits pictures of work under way far better
     states: Tensor  # [S, D] in half precision: what is seen after each step
 
     @classmethod
     def embed(cls, procedures: Sequence[Procedure], encode: Callable[[Sequence[str]], Tensor]) -> Self:
         titles = encode([procedure.name for procedure in procedures])
+        prompts = encode([f"How to make {procedure.name}" for procedure in procedures])
         states = encode([state for procedure in procedures for state in procedure.states])
-        return cls(list(procedures), titles, states.half())
+        return cls(list(procedures), titles, prompts, states.half())
 
     @classmethod
     def joined(cls, parts: Sequence[Library]) -> Self:
         procedures = [procedure for part in parts for procedure in part.procedures]
-        return cls(procedures, torch.cat([part.titles for part in parts]), torch.cat([part.states for part in parts]))
+        return cls(procedures, *(torch.cat([getattr(part, name) for part in parts]) for name in _TENSORS))
+
+    @classmethod
+    def from_tensors(cls, procedures: list[Procedure], stored: Callable[[str], Tensor]) -> Self:
+        """The tensors are copies, so that their file does not stay mapped."""
+        return cls(procedures, stored("titles").float(), stored("prompts").float(), stored("states").clone())
+
+    def tensors(self) -> dict[str, Tensor]:
+        return {name: getattr(self, name).half() for name in _TENSORS}
 
     @cached_property
     def lengths(self) -> Tensor:
@@ -42,6 +54,14 @@ class Library:
     def mean_states(self) -> Tensor:
         """[P, D]."""
         return torch.stack([states.float().mean(0) for states in self.states.split(self.lengths.tolist())])
+
+    def only(self, number: int) -> Library:
+        return Library(
+            [self.procedures[number]],
+            self.titles[number, None],
+            self.prompts[number, None],
+            self.states_of(number).half(),
+        )
 
     def states_of(self, number: int) -> Tensor:
         """[N, D]."""

@@ -23,7 +23,7 @@ from engine.planning.task_plan import plan_task
 class LibraryPlanner:
     def __init__(self, model: PlanningModel, kitchen: Kitchen, own: Library | None = None) -> None:
         self._model, self._kitchen = model, kitchen
-        self.catalogue = Catalogue(model, kitchen.dishes, own)
+        self.catalogue = Catalogue(model, kitchen.dishes, kitchen.task_prompts, own)
 
     def plan(self, query: Query, options: PlanOptions, allowed: Mapping[int, Restrictions]) -> Plan:
         """``allowed`` has the entries to choose from, by number."""
@@ -34,7 +34,8 @@ class LibraryPlanner:
             scores = word_scores(catalogue, query.goal_text, query.goal_words)
             choice = choose_by_words(catalogue, ranker, query.pictures, scores, mask)
             plan = self._first_that_fits(choice, query, options, allowed)
-            plan = replace(plan, doubt="goal") if scores[mask].max() < tuning.KNOWN_WORDS else plan
+            if options.task is None and (fit := scores[mask].max()) < tuning.NAMING_WORDS:
+                plan = replace(plan, doubt="goal" if fit < tuning.KNOWN_WORDS else "unsure")
         elif (choice := choose_by_pictures(catalogue, ranker, query.pictures, mask)).food >= 0.5:
             plan = self._first_that_fits(choice, query, options, allowed)
         else:

@@ -20,7 +20,7 @@ class Ranker(TensorFile):
     mean_picture: Tensor
     """[D]. A text that resembles the mean kitchen picture resembles them all, so that cosine counts against it."""
     weights: Tensor
-    """[3, 3]. Rows: the title, the mean state, the best state. Columns: the start, the goal, the mean picture."""
+    """[3, 3]. Rows: the prompt, the mean state, the best state. Columns: the start, the goal, the mean picture."""
     usual_hubness: Tensor
     """[3]: the mean of the last column over dishes. Other tasks get it, or being unlike a kitchen would help them."""
     calibration: Tensor
@@ -32,8 +32,8 @@ class Ranker(TensorFile):
 
     def rough_logits(self, library: Library, pictures: Tensor) -> Tensor:
         """[P], with the mean state in place of the best. Two vectors a procedure keep a large library quick."""
-        for_titles, for_means, for_best = self.weights @ self.queries(pictures)
-        return library.titles @ for_titles + library.mean_states @ (for_means + for_best)
+        for_prompts, for_means, for_best = self.weights @ self.queries(pictures)
+        return library.prompts @ for_prompts + library.mean_states @ (for_means + for_best)
 
     def cosines(self, library: Library, pictures: Tensor, numbers: Tensor) -> Tensor:
         """[K, 3, 3], laid out as the weights are."""
@@ -41,7 +41,7 @@ class Ranker(TensorFile):
         states, filled = library.state_scores(sign * queries, numbers)
         sharpened = (BEST_STATE_INVERSE_TEMPERATURE * states).masked_fill(~filled, -torch.inf)
         best = sign * (sharpened.logsumexp(-1) - filled.sum(-1).log()) / BEST_STATE_INVERSE_TEMPERATURE
-        return torch.stack([library.titles[numbers] @ queries.T, library.mean_states[numbers] @ queries.T, best.T], 1)
+        return torch.stack([library.prompts[numbers] @ queries.T, library.mean_states[numbers] @ queries.T, best.T], 1)
 
     def logits(self, cosines: Tensor, is_food: Tensor) -> Tensor:
         hubness = torch.where(is_food[:, None], cosines[..., -1], self.usual_hubness)

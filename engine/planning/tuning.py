@@ -22,10 +22,12 @@ NEXT_STEP_HANDICAP = 0.02
 SHORTLIST, FINALISTS = 100, 12
 BEST_STATE_INVERSE_TEMPERATURE = 80.0
 """A procedure's best state is a soft maximum."""
-UNSURE_BELOW = 0.12
+UNSURE_BELOW = 0.15
 """A plan with a lower chance is flagged. It flags about a third of the development videos."""
 FOOD_TASK_HANDICAP = 1.5
 """In nats. A broad task, such as making a salad, resembles many pictures, but a dish's recipe is of more use."""
+TWIN_BONUS = 0.75
+"""In nats. A dish that the video datasets also chose as a task is a common one."""
 OWN_RECIPE_BONUS = 1.0
 """In nats: people cook from their own collection more often than from ours. Set by judgement."""
 
@@ -39,11 +41,11 @@ WORDS_MARGIN = 0.2
 """Entries that fit the words this much worse than the best are ruled out."""
 STATE_NAME_HANDICAP = 0.05
 """A procedure has many states and one title, so its best state has to fit better to count."""
-KNOWN_WORDS = 0.85
-"""A goal that fits nothing this well is flagged."""
+UNRELATED_WORDS, KNOWN_WORDS, NAMING_WORDS = 0.75, 0.85, 1.2
+"""A goal's chance falls to nothing at the first score. It is unknown below the second, and unsure below the third."""
 
 # Descriptions. Set by reading them.
-FACTS_PER_FACET = {"vessel": 1, "food": 3, "state": 2}
+FACTS_PER_FACET = {"vessel": 1, "food": 3, "state": 2, "doneness": 1, "colour": 1}
 
 # Familiarity. Chosen by AUROC between known tasks and unrelated pictures.
 STRANGER_WEIGHT = 0.7

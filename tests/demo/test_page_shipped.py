@@ -9,9 +9,9 @@ from tests.support.serving import PATIENCE, button, expect_pictures, illustrate,
 
 pytestmark = [pytest.mark.browser, pytest.mark.models, pytest.mark.slow]
 PLANS = {
-    "Pizza": ("coin/MakePizza", "Bake the pizza"),
+    "Pizza": ("dish/pepperoni-pizza", "Bake at"),
     "Fries": ("coin/MakeFrenchFries", "Fry"),
-    "Omelet video": ("coin/CookOmelet", "Fry the eggs"),
+    "Omelet video": ("coin/CookOmelet", "Cook the eggs"),
 }
 
 
@@ -24,6 +24,7 @@ def test_the_plan_examples_give_sensible_results(shipped_page):
         expect(page.locator("#plan .working")).to_have_count(0, timeout=PATIENCE)
         expect(page.locator("#plan")).to_contain_text(task)
         expect(page.locator(".timeline .step")).to_contain_text([step])
+        expect(page.locator(".timeline .state img").first).to_be_visible(timeout=PATIENCE)
         expect(page.locator("#plan .notice")).to_have_count(0)
 
 

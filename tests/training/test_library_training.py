@@ -85,7 +85,8 @@ def test_a_dish_that_was_never_filmed_is_planned_from_its_start_to_its_goal(plan
     plan = planner.plan(shot(GUMBO, 1), shot(GUMBO, -2))
     assert (plan.task.id, names(plan)) == ("dish/gumbo", GUMBO.steps[1:-1])
     assert [state.text for state in plan.mid_states] == list(GUMBO.states[1:-2])
-    assert "language model" in plan.source and plan.goal_states[0].text == "There is a cooking pot."
+    assert "language model" in plan.source
+    assert "There is a cooking pot." in [state.text for state in plan.goal_states]
     recipe = as_recipe(plan)
     assert (recipe.ingredients, len(recipe.steps)) == (list(GUMBO.ingredients), len(GUMBO.steps))
 

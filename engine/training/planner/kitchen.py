@@ -37,7 +37,10 @@ def add_kitchen(model: PlanningModel, pairs: Pairs) -> None:
         [replace(dish, other_names=dish.other_names + task_names.get(dish.id, ())) for dish in shipped_dishes()], encode
     )
     phrases = encode([fact.phrase for fact in shipped_facts()])
-    model.kitchen = Kitchen(dishes, fit_ranker(Catalogue(model, dishes), pairs), fit_facts(phrases, pairs))
+    prompts = encode([f"How to {task.name}" for task in model.vocabulary.tasks])
+    model.kitchen = Kitchen(
+        dishes, prompts, fit_ranker(Catalogue(model, dishes, prompts), pairs), fit_facts(phrases, pairs)
+    )
     known, strangers = torch.cat([model.probe.titles, dishes.titles]), encode(read_text(STRANGERS).splitlines())
     centre, familiar = torch.zeros(known.shape[1]), pairs.frames[pairs.ends()]
     model.familiarity = fit_familiarity(centre, known, strangers, familiar, flagged=KITCHEN_FRAMES_FLAGGED)
