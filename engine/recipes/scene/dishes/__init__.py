@@ -22,10 +22,11 @@ from engine.recipes.scene.dishes import (
 )
 from engine.recipes.scene.dishes.dish import Dish
 from engine.recipes.scene.dishes.gathering import gathered
-from engine.recipes.scene.dishes.kinds import kind_of
+from engine.recipes.scene.dishes.kinds import CUT_FROM_A_TIN, PIES, kind_of
 from engine.recipes.scene.dishes.shaping import is_in_tin, leave_crumbs
 from engine.recipes.scene.filling import fill
 from engine.recipes.scene.portion import TOAST
+from engine.recipes.scene.stage import Area
 from engine.recipes.scene.toppings import put_on
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
@@ -67,6 +68,7 @@ _KINDS: dict[Callable[[Worktop, Dish], None], str] = {
     parcels.parcels: "dumplings|turnovers",
     parcels.skewers: "skewers",
 }
+_CUT = (*CUT_FROM_A_TIN, *PIES)
 _POURED = ("cake", "muffins", "loaf", "brownies")
 _OUT_OF_THE_OVEN = (*TOAST, "cooked", "chilled", "frozen", "hot")
 _CRUMBLY = ("cake", "layer cake", "cookies", "brownies", "bars", "loaf", "bread", "muffins", "scones")
@@ -82,7 +84,8 @@ def drawer_of(top: Worktop, item: Item) -> Drawer | None:
 
 
 def _draw(kind: str, top: Worktop, item: Item, later: Sequence[Item]) -> None:
-    dish = Dish.of(top, kind, item, later)
+    scoops = [each for each in later if each.name.endswith("ice cream") and top.vessel.is_flat and kind in _CUT]
+    dish = Dish.of(top, kind, item, [each for each in later if each not in scoops])
     top.has_whole_things = kind != "dough" or bool(dish.form)
     has_sides = any(each.entity.position == "beside" for each in top.setting.items[1:])
     if has_sides and not top.area.x and top.setting.vessel in ("plate", "platter"):  # They stand at the back.
@@ -96,6 +99,8 @@ def _draw(kind: str, top: Worktop, item: Item, later: Sequence[Item]) -> None:
         _draw_shapeless(top, dish, "crumbs")
     else:
         DRAWERS[kind](top, dish)
+        # Ice cream goes on after the knife has been through.
+        put_on(top, scoops, [Area(4, 4, x=top.area.x + 0.3 * top.area.radius, y=top.area.y + 0.25 * top.area.radius)])
         if kind in _CRUMBLY:
             leave_crumbs(top, dish.colour**1.1)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.recipes.scene.blends import Blend
 from engine.recipes.scene.dishes.dish import Dish, is_bread
-from engine.recipes.scene.dishes.finishes import decorate, spread_on, swooshes, use_of
+from engine.recipes.scene.dishes.finishes import decorate, rosettes, spread_on, swooshes, use_of
 from engine.recipes.scene.dishes.shaping import (
     bench,
     floor_of,
@@ -29,7 +29,7 @@ from engine.recipes.scene.dishes.slicing import (
     serve_round,
     serve_squares,
 )
-from engine.recipes.scene.dishes.tiers import CAKE_CRUST, crumb_of, rosettes, stacked
+from engine.recipes.scene.dishes.tiers import CAKE_CRUST, crumb_of, stacked
 from engine.recipes.scene.render.mesh import Mesh
 from engine.recipes.scene.render.noise import noise, ramp
 from engine.recipes.scene.solids import puck

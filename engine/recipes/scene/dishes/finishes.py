@@ -269,3 +269,22 @@ def _covering(body: Mesh, colour: Array, item: Item, use: str, is_dipped: bool, 
     marks = swooshes(body, seed, size)
     layer = spread_on(iced(body, colour, covered, 0.12), ramp(covered, 0, 0.7) * (0.65 * size + marks))
     return layer.toasted(TOAST.get(item.entity.doneness, 0) * ramp(marks, 0, 0.3))
+
+
+def garnish(top: Worktop, body: Mesh, items: Sequence[Item], area: Area, is_bare: bool) -> None:
+    """Cream that goes on a finished round cake or pie is piped round its edge."""
+    creams = (
+        [item for item in items if use_of(item) == "frosting"]
+        if area.squareness < 3 and area.radius > 6 and not is_bare
+        else []
+    )
+    if creams:
+        rosettes(top, Blend.of(creams[:1]).colour, area.radius - 1.5)
+    rest = [item for item in items if item not in creams]
+    decorate(top, body, rest, area.scaled(0.68 if creams else 0.86), "spread" if is_bare else "dollop")
+
+
+def rosettes(top: Worktop, colour: Array, radius: float) -> None:
+    rosette, turns = piped(1.45, 1.6, colour, 1.6), np.arange(12) * np.pi / 6 + 0.06
+    x, y = radius * np.cos(turns), radius * np.sin(turns)
+    top.put(*(rosette.turned(turn).moved(*at) for turn, *at in zip(turns, x, y, top.height(x, y) - 0.1, strict=True)))

@@ -17,13 +17,14 @@ def _is_batter(item: Item) -> bool:
     return bool(item.mixture and item.mixture.name in ("batter", "dough"))
 
 
-def _can_make(kind: str, items: list[Item]) -> bool:
+def _can_make(kind: str, items: list[Item], vessel: str) -> bool:
     within = list(walk(items))
     has_flour = any(_is_batter(item) or (in_group(item, "flour") and item.grams > 50) for item in within)
     return (
         kind in _OF_ANYTHING
         or (kind in _OF_FLOUR and has_flour)
         or (kind in _ON_BREAD and any(map(is_bread, within)))
+        or (kind in (*kinds.PIES, "dumplings", "turnovers", "pizza") and (has_flour or vessel == "pie dish"))
         or (kind in _OF_EGG and any(in_group(item, "egg") for item in within))
         or (kind in kinds.MINCED and any(item.food and item.food.shape == "mince" for item in within))
     )
@@ -35,7 +36,7 @@ def gathered(top: Worktop) -> tuple[Item, list[Item]] | None:
     kind = kinds.titled(setting) if setting.is_last and setting.vessel not in _NOT_FOR_SERVING else None
     items = [item for item in setting.items if item.entity.position != "beside"]
     is_named = any(item.mixture and kinds.kind_of(top, item) not in (None, "dough") for item in items)
-    if kind is None or is_named or not items or not _can_make(kind, items):
+    if kind is None or is_named or not items or not _can_make(kind, items, setting.vessel):
         return None
     body, later, heaviest = [], [], max(items, key=lambda item: item.grams)
     for item in items:

@@ -33,6 +33,11 @@ _MADE_ON = {
     "layer cake": "cake",
 }
 """A plain dough or batter is only the start of these."""
+_STANDS_FOR = {
+    "cake": (*CUT_FROM_A_TIN, *SMALL_BAKES, *GRIDDLED, *PIES, "turnovers", "crumble", "meatloaf"),
+    "cookies": (*SMALL_BAKES, *MINCED, "balls", "flatbread", "meringue", "dumplings", "turnovers", "bars", "bread"),
+}
+"""The ledger falls back on these two names for whatever comes out of the oven."""
 _AFTER_THE_NAME = re.compile(r"[(|,:!]| [-\u2013] | (?:with|recipe|for|from|in|on)\b")
 _PART_OF_A_DISH = re.compile(r"(?:bowl|meat|seasoning|mix|topping|spice|skillet|pasta|dip|bite|cup)s?$")
 
@@ -67,6 +72,8 @@ def _kind_of_soft(setting: Setting, item: Item, name: str) -> str | None:
     if name in ("batter", "dough") and is_baked:
         if re.search(STICKS, setting.title):
             return "dough"
+        if title and setting.is_last and item is not setting.items[-1]:
+            return title
         return _MADE_ON.get(title or "", title) or _BAKED_IN.get(vessel, "cake" if name == "batter" else "bread")
     if name == "batter":
         return title if title in GRIDDLED and vessel in ("skillet", "griddle", "waffle iron") else None
@@ -89,6 +96,9 @@ def _kind_of_solid(setting: Setting, item: Item, name: str) -> str:
         name == "crust" and title in ("bars", "cheesecake") and is_topped and setting.is_last
     ):  # The usual word for any bake.
         name = title
+    has_milk = any(part.name.endswith("milk") and part.grams > 100 for part in item.walk())
+    if name == "cookies" and "biscuit" in words and has_milk:  # An American biscuit.
+        return "scones"
     if name in ("bread", "flatbread") and "focaccia" in words:
         return "bread"
     if name == "flatbread" and setting.vessel == "counter" and not item.entity.doneness:

@@ -7,7 +7,7 @@ from engine.recipes.scene import materials
 from engine.recipes.scene.blends import Blend
 from engine.recipes.scene.dishes.crusts import is_crumb_crust, lattice, lid, pastry_colour, shell, spread_filling
 from engine.recipes.scene.dishes.dish import Dish, in_group, is_bread, mixture_of
-from engine.recipes.scene.dishes.finishes import decorate, use_of
+from engine.recipes.scene.dishes.finishes import decorate, garnish, use_of
 from engine.recipes.scene.dishes.pizzas import pizza
 from engine.recipes.scene.dishes.shaping import (
     bench,
@@ -80,7 +80,7 @@ def _filled(top: Worktop, dish: Dish, area: Area, height: float) -> Whole:
     if is_covered and not is_latticed:
         solids.append(place.meshes[-1])
         layers.append(replace(pastry, height=0.4))
-    decorate(place, solids[-1], garnishes, inner.scaled(0.8), "dollop")
+    garnish(place, solids[-1], garnishes, inner.inset(0.5), is_bare=False)
     return Whole(place.meshes, area.inset(0.1), layers, outline_of(solids), replace(pastry, height=0.8))
 
 
@@ -115,7 +115,8 @@ def pie(top: Worktop, dish: Dish) -> None:
         frame(top, 44)
     else:
         is_shallow = dish.called("galette|tart") and not dish.called("pie")
-        serve_round(top, _filled(top, dish, Area(10, 10), 2.2 if is_shallow else 3.2), dish.is_cut)
+        whole = _filled(top, dish, Area(10, 10), 2.2 if is_shallow else 3.2)
+        serve_round(top, whole, dish.is_cut, is_empty=len(whole.layers) == 1)
 
 
 def crust(top: Worktop, dish: Dish) -> None:

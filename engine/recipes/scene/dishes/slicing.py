@@ -210,25 +210,19 @@ def centred(thing: Thing) -> list[Mesh]:
     return [mesh.moved(-x, -y) for mesh in thing]
 
 
-def serve_round(top: Worktop, whole: Whole, is_cut: bool) -> None:
+def serve_round(top: Worktop, whole: Whole, is_cut: bool, is_empty: bool = False) -> None:
     """Whole, or with a slice taken out, or on a plate as one slice."""
     area, level = floor_of(top)
     radius, height = whole.area.radius, sum(layer.height for layer in whole.layers)
-    if is_cut and top.setting.vessel in ("plate", "serving bowl"):
+    if is_cut and not is_empty and top.setting.vessel in ("plate", "serving bowl"):
         piece = centred(whole.piece(wedge(0.0, 0.85)))
         stand(top, piece, area.x, area.y, level, min(1.42 * area.radius / radius, 9.5 / height), 0.3)
         top.tops = [area.scaled(0.55)]
         frame(top, 36, 0.95)
         return
     scale = min((0.97 if top.setting.vessel in ("plate", "platter") else 0.9) * area.radius / radius, 1.15)
-    stand(
-        top,
-        whole.without(wedge(-1.4, 1.2)) if is_cut or top.setting.is_last else whole.meshes,
-        area.x,
-        area.y,
-        level,
-        scale,
-    )
+    is_started = (is_cut or top.setting.is_last) and not is_empty
+    stand(top, whole.without(wedge(-1.4, 1.2)) if is_started else whole.meshes, area.x, area.y, level, scale)
     top.tops = [Area(0.8 * scale * radius, 0.8 * scale * radius, x=area.x, y=area.y)]
     frame(top, 30 if height > 6.5 else 38, 0.95)
 

@@ -9,7 +9,15 @@ import numpy as np
 from engine.recipes.scene import materials
 from engine.recipes.scene.blends import Blend
 from engine.recipes.scene.dishes.dish import Dish
-from engine.recipes.scene.dishes.finishes import GLAZE, decorate, piped, spread_on, strew, studs, swooshes, use_of
+from engine.recipes.scene.dishes.finishes import (
+    GLAZE,
+    garnish,
+    spread_on,
+    strew,
+    studs,
+    swooshes,
+    use_of,
+)
 from engine.recipes.scene.dishes.shaping import (
     bench,
     seed_of,
@@ -151,21 +159,6 @@ def stacked(top: Worktop, dish: Dish, area: Area, height: float) -> Whole:
         place.put(*studs(place, body, layer.pieces, 0.5 * dish.base.grams, 1.25))
     else:  # Most pieces sink as a batter bakes.
         place.put(*studs(place, body, layer.pieces, 2 * dish.base.grams))
-    _garnish(place, body, _garnishes(dish), area, item is None and dish.kind in ("cake", "brownies"))
+    garnish(place, body, _garnishes(dish), area, item is None and dish.kind in ("cake", "brownies", "bars"))
     toast = 0.4 * dish.crust_toast * (dish.kind == "cake")
     return Whole(place.meshes, area, [tier.layer for tier in tiers], outline, toast=toast)
-
-
-def _garnish(top: Worktop, body: Mesh, items: Sequence[Item], area: Area, is_bare: bool) -> None:
-    """Cream that goes on a finished round cake is piped round its edge."""
-    creams = [item for item in items if use_of(item) == "frosting"] if area.squareness < 3 and not is_bare else []
-    if creams:
-        rosettes(top, Blend.of(creams[:1]).colour, area.radius - 1.5)
-    rest = [item for item in items if item not in creams]
-    decorate(top, body, rest, area.scaled(0.68 if creams else 0.86), "spread" if is_bare else "dollop")
-
-
-def rosettes(top: Worktop, colour: Array, radius: float) -> None:
-    rosette, turns = piped(1.45, 1.6, colour, 1.6), np.arange(12) * np.pi / 6 + 0.06
-    x, y = radius * np.cos(turns), radius * np.sin(turns)
-    top.put(*(rosette.turned(turn).moved(*at) for turn, *at in zip(turns, x, y, top.height(x, y) - 0.1, strict=True)))
