@@ -11,9 +11,8 @@ from engine.errors import InputError
 from engine.recipes.painters import BUILTIN, PRESETS, SCENE, SHIPPED, default_painter, painter_source
 from engine.recipes.painters.presets import find_preset, is_downloaded, photo_painter, runs_here
 from engine.recipes.sheet import Sheet
+from engine.recipes.writers import writer_folder
 lazy from engine.recipes.painters.endpoint import EndpointPainter
-
-SHIPPED_WRITERS = {BUILTIN: "tracker", "language-model": "illustrator"}
 
 
 @dataclass(frozen=True)
@@ -122,7 +121,7 @@ class Offer:
 
     def checkpoints(self) -> dict[tuple[str, str], Path | None]:
         """Every model by its role and name, with its folder if it is a Statewise checkpoint."""
-        writer = shipped(SHIPPED_WRITERS[self.writer]) if self.writer in SHIPPED_WRITERS else Path(self.writer)
+        writer = writer_folder(self.writer)
         return {
             **{("planner", name): folder for name, folder in self.planners.items()},
             ("writer", self.writer): writer if (writer / CONFIG).is_file() else None,

@@ -22,8 +22,8 @@ def _foods(state: StepState) -> dict[object, Item]:
     }
 
 
-def _made(state: StepState) -> set[object]:
-    return {item.mixture for item in state.in_view()} - {None}
+def _made(state: StepState) -> set[str]:
+    return {item.mixture.name for item in state.in_view() if item.mixture}
 
 
 def evaluate_actions(

@@ -168,7 +168,7 @@ class _View:
 
 def _spelled_out(items: Sequence[Item]) -> list[Item]:
     """With the foods of a vaguely named mixture in its place."""
-    found = []
+    found: list[Item] = []
     for item in items:
         is_vague = item.mixture is not None and item.mixture.kind == "pieces" and item.mixture.name in _VAGUE
         found += item.parts if is_vague else [item]

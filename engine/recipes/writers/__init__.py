@@ -24,12 +24,17 @@ class Writer(Protocol):
         """The state after each step, from the first that has no note in ``done``."""
 
 
+def writer_folder(name: str) -> Path:
+    """Where its checkpoint would be, if it has one."""
+    return checkpoint.shipped(_SHIPPED[name]) if name in _SHIPPED else Path(name)
+
+
 def load_writer(name: str | os.PathLike[str] | None = None, endpoint: str | None = None) -> Writer:
     """A shipped writer, a checkpoint of either kind, a causal model by hub name, or a model at an endpoint."""
     if endpoint and name is None:
         raise InputError("Name the model that the endpoint should run, with --writer.")
     name = str(name or BUILTIN)
-    folder = checkpoint.shipped(_SHIPPED[name]) if name in _SHIPPED else Path(name)
+    folder = writer_folder(name)
     kind = checkpoint.kind_of(folder) if os.path.isfile(folder / checkpoint.CONFIG) else None
     if kind == TRACKER_KIND and not endpoint:
         from engine.recipes.states.tracker.writer import Tracker

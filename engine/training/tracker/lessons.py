@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from tokenizers import Tokenizer
@@ -58,7 +59,10 @@ def _tags(decision: Decision, config: TrackerConfig) -> list[int]:
     if (move := decision.move) is None:
         return [IGNORED] * len(config.tags)
     vessel = find_vessel(move.place) if _target(decision) == NEW_PLACE else None
-    said = vars(move) | {"vessel": vessel and vessel.name, "again": "again" if decision.again else ""}
+    said: dict[str, Any] = vars(move) | {
+        "vessel": vessel.name if vessel else None,
+        "again": "again" if decision.again else "",
+    }
     return [IGNORED if said[name] is None else values.index(said[name]) for name, values in config.tags.items()]
 
 

@@ -5,7 +5,7 @@ a bonus. Training fits one bonus for each kind of cue.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from functools import lru_cache
 
 from engine.recipes.states.items import walk
@@ -14,11 +14,11 @@ from engine.recipes.states.tracker.kitchen import Kitchen
 
 LOOKAHEAD = 8
 """How many actions later a mixture may be named, for the name to count as a cue."""
-_DISHES = {mixture.name for mixture in MIXTURES if mixture.kind in ("shaped", "assembled")}
+DISHES = {mixture.name for mixture in MIXTURES if mixture.kind in ("shaped", "assembled")}
 _FIRST_VERB = re.compile(r"\W*(?:(?:and|then|\w+ly) )*([a-z]+)")
 
 
-def cues(kitchen: Kitchen, index: int) -> Iterator[tuple[str, str, set[str]]]:
+def cues(kitchen: Kitchen, index: int) -> Iterator[tuple[str, str, Set[str]]]:
     """Each kind of cue at action ``index``: its name, the tag that it is about, and the values that it suggests."""
     reading = kitchen.reading
     action, earlier, later = reading.actions[index], reading.actions[:index], reading.actions[index + 1 :]
@@ -31,8 +31,8 @@ def cues(kitchen: Kitchen, index: int) -> Iterator[tuple[str, str, set[str]]]:
     yield "mixture named", "mixture", set(action.mixtures) - made
     yield "mixture just named", "mixture", {name for each in earlier[-3:] for name in each.mixtures} - made
     yield "mixture named later", "mixture", {name for each in later[:LOOKAHEAD] for name in each.mixtures} - made
-    yield "dish in the title", "mixture", (reading.title_mixtures & _DISHES) - made
-    yield "mixture in the title", "mixture", set(reading.title_mixtures) - _DISHES - made
+    yield "dish in the title", "mixture", (reading.title_mixtures & DISHES) - made
+    yield "mixture in the title", "mixture", set(reading.title_mixtures) - DISHES - made
     yield "mixture made already", "mixture", made
     for source, facets in zip(("verb", "words"), _facets(action.text), strict=True):
         for tag in ("form", "doneness", "position"):

@@ -15,6 +15,7 @@ from engine.recipes.states.tracker.features import rows
 from engine.recipes.states.tracker.kitchen import Kitchen, Move
 from engine.recipes.states.tracker.network import DISCARD, NEW_PLACE, NO_MOVE, TARGETS, Decisions, TrackerNetwork
 from engine.recipes.states.tracker.reading import Reading
+from engine.recipes.states.tracker.serving import settled
 from engine.recipes.states.tracker.tensors import TokenisedText
 
 SHARE_WORDS = (None, "", FRESH, PARTLY)
@@ -123,7 +124,7 @@ class Search:
             said = self._tagged({tag: logits[at].tolist() for tag, logits in tags.items()}, path.kitchen, index)
             count = int((decisions.kinds[owner] >= 0).sum())
             for taken_likelihood, taken in self._takings(shares[at, 1:count].log_softmax(-1)):
-                move = _move(path.kitchen, target, taken, said)
+                move = settled(_move(path.kitchen, target, taken, said), path.kitchen)
                 yield path.score + likelihood + taken_likelihood, path, move, bool(said["again"])
 
     def _tagged(self, logits: dict[str, list[float]], kitchen: Kitchen, index: int) -> dict[str, str]:
