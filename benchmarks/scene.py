@@ -1,4 +1,4 @@
-"""Draw model-labelled recipes with the scene painter, save a contact sheet of each, and time the pictures."""
+"""Track and draw some of the shipped recipes, save a contact sheet of each, and time the pictures."""
 
 import statistics
 import time
@@ -8,8 +8,9 @@ from pathlib import Path
 import tyro
 from PIL import Image
 
-from engine.data.recipes.actions import labelled_states, read_labelled_actions
+from engine.data.recipes.records import own_recipes
 from engine.recipes.painters import SCENE, Scene, load_painter
+from engine.recipes.writers import load_writer
 
 TILE, COLUMNS = 384, 4
 
@@ -22,22 +23,21 @@ def save_sheet(pictures: list[Image.Image], path: Path) -> None:
     sheet.save(path)
 
 
-def main(out: Path, data: tuple[Path, ...] = (), recipes: int = 6, painters: tuple[str, ...] = (SCENE,)) -> None:
+def main(out: Path, recipes: int = 6, painters: tuple[str, ...] = (SCENE,)) -> None:
     """Print each painter's CPU seconds for a picture.
 
     Args:
         out: A folder for the contact sheets.
-        data: Recipes that have labels, to draw from as well as the shipped ones.
         recipes: How many to draw, evenly spaced through them all.
         painters: Add `builtin` to compare on the same steps.
     """
-    examples = read_labelled_actions(data)
+    examples, writer = own_recipes(), load_writer()
     chosen = examples[:: max(len(examples) // recipes, 1)][:recipes]
     for painter in map(load_painter, painters):
         painter.load()
         seconds = []
         for number, example in enumerate(chosen, 1):
-            states, pictures, latest = labelled_states(example), [], dict[str | None, Image.Image]()
+            states, pictures, latest = list(writer.write(example.recipe)), [], dict[str | None, Image.Image]()
             for index, state in enumerate(states):
                 if state.visible:
                     earlier, seed = tuple(states[:index]), zlib.crc32(str(state.vessel).encode())

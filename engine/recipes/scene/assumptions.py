@@ -1,5 +1,6 @@
 """What a cook takes for granted and a recipe leaves unsaid, such as how much water boils the pasta."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,8 @@ from engine.recipes.states.lexicon import Food, find_foods
 POTS = ("pot", "saucepan", "pressure cooker")
 DRY_HEAT = {"air fryer": "golden", "baking sheet": "baked", "grill": "charred", "griddle": "golden"}
 """What "cooked" comes to in these vessels."""
+_COOKING = re.compile(r"\b(cook|fry|saut[eé]|simmer|boil)\b[^.]*\b(until|minutes|mins)\b[^.]*\.?\s*$")
+"""A step that ends by cooking what is in the pan."""
 _READY_COOKED = ("cooked", "rotisserie", "leftover", "roasted", "grilled", "pulled", "shredded", "bacon bits", "crispy")
 _EATEN_RAW = ("poke", "sushi", "tartare", "ceviche", "carpaccio", "sashimi", "marinade", "cured", "gravlax")
 _COOKED_WHOLE = ("baked potato", "jacket potato", "baked sweet potato", "hasselback potato", "baked apple")
@@ -22,6 +25,7 @@ _GENERAL_NAMES = ("pasta", "noodle", "chicken", "corn", "pork", "beef", "lamb", 
 class Context:
     vessel: str
     title: str
+    step: str
     text: str
     """Of this step and the one before it."""
     is_finished: bool
@@ -123,6 +127,9 @@ def _doneness(item: Item, food: Food, context: Context) -> str:
         return "golden" if is_fried else DRY_HEAT.get(vessel, doneness) if doneness == "cooked" else doneness
     if doneness not in ("", "chilled"):
         return doneness
+    is_in_the_pan = context.vessel in (*POTS, "skillet", "wok") and item.entity.position in ("", "mixed")
+    if is_in_the_pan and not doneness and item.is_solid and _COOKING.search(context.step):
+        return "cooked" if is_meat or food.group in ("grain", "pasta") else "softened"
     if is_meat and (any(word in item.name for word in _READY_COOKED) or item.entity.form == "shredded"):
         return "cooked"
     if (

@@ -48,7 +48,7 @@ def vessel_named(place: str | None) -> str:
 
 
 def setting_of(state: StepState, earlier: Sequence[StepState], title: str, is_last: bool) -> Setting:
-    vessel, title, tracked = _fit_for(vessel_named(state.vessel), state.in_view()), title.lower(), state.in_view()
+    vessel, title, tracked = _fit_for(vessel_named(state.vessel), state), title.lower(), state.in_view()
     items = plated(
         with_assumptions(tracked, _context([*earlier, state], vessel, title, is_last)), [*earlier, state], vessel
     )
@@ -69,13 +69,15 @@ def setting_of(state: StepState, earlier: Sequence[StepState], title: str, is_la
     )
 
 
-def _fit_for(vessel: str, items: Sequence[Item]) -> str:
+def _fit_for(vessel: str, state: StepState) -> str:
     """The ledger may leave food where it cannot be: nothing is baked in a bag, and no soup is served on a plate."""
-    main = max(items, key=lambda item: item.grams, default=None)
+    main = max(state.in_view(), key=lambda item: item.grams, default=None)
     if main is None or main.mixture is None:
         return vessel
     if vessel in ("bag", "blender", "food processor", "jug") and main.is_solid and main.entity.doneness == "baked":
         return "baking dish"
+    if vessel == "counter" and main.entity.doneness in ("baked", "golden") and "bake" in state.text.lower():
+        return "baking sheet"
     return _SERVED_IN.get(main.mixture.name, vessel) if vessel in ("plate", "platter") else vessel
 
 
@@ -84,7 +86,15 @@ def _context(states: Sequence[StepState], vessel: str, title: str, is_last: bool
     # The states are read backwards, so that the place where a food was first cooked wins.
     cooked = {e.name: e.location for each in reversed(states) for e in each.entities if e.doneness == "cooked"}
     text = " ".join(each.text for each in states[-2:]).lower()
-    return Context(vessel, title, text, is_last, made, {name: vessel_named(place) for name, place in cooked.items()})
+    return Context(
+        vessel,
+        title,
+        states[-1].text.lower(),
+        text,
+        is_last,
+        made,
+        {name: vessel_named(place) for name, place in cooked.items()},
+    )
 
 
 def _is_garnish(item: Item) -> bool:

@@ -67,12 +67,12 @@ def dice(food: Portion, random: Random) -> Mesh:
     half = max(half, 0.85) if food.food.group == "bread" else half
     if food.food.group in ("nut", "sweet", "herb") or food.size < 4 or shape == "rasher":
         half = min(half, 0.36 if food.food.group == "nut" or shape == "clove" else 0.52)
-    is_thin = shape in ("bulb", "pepper", "chilli", "stalk", "rasher", "slice", "head")
+    is_thin = shape in ("bulb", "pepper", "chilli", "stalk", "rasher", "slice", "head") or food.named("dried")
     half *= 1 - 0.18 * food.cooked * (shape == "bulb")
     sides = half * random.uniform(0.78, 1.15, 3) * ((1.15, 0.95, 0.38) if is_thin else (1, 1, 0.88))
     if (
         food.food.group == "nut"
-        or food.named("tomato")
+        or (food.named("tomato") and not is_thin)
         or (food.form == "chunks" and not is_thin and shape != "block" and food.food.group != "bread")
     ):
         piece = hewn(0.95 * sides, random, food.flesh, 14 if half > 0.8 else 6, 26 - 12 * food.cooked)
