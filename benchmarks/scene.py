@@ -1,4 +1,4 @@
-"""Track and draw some of the shipped recipes, save a contact sheet of each, and time the pictures."""
+"""Track and draw some of the shipped recipes, save them as a gallery, and time the pictures."""
 
 import statistics
 import time
@@ -6,49 +6,63 @@ import zlib
 from pathlib import Path
 
 import tyro
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 from engine.data.recipes.records import own_recipes
-from engine.recipes.painters import SCENE, Scene, load_painter
+from engine.recipes.painters import SCENE, Look, Painter, Scene, load_painter
+from engine.recipes.recipe import Recipe
+from engine.recipes.scene.cards import draw_card
+from engine.recipes.states.ledger import StepState
 from engine.recipes.writers import load_writer
 
-TILE, COLUMNS = 384, 4
+TILE, GAP, HEADING = 256, 4, 44
 
 
-def save_sheet(pictures: list[Image.Image], path: Path) -> None:
-    sheet = Image.new("RGB", (COLUMNS * TILE, -(-len(pictures) // COLUMNS) * TILE), "white")
-    for index, picture in enumerate(pictures):
-        sheet.paste(picture.resize((TILE, TILE)), (index % COLUMNS * TILE, index // COLUMNS * TILE))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    sheet.save(path)
+def draw_steps(painter: Painter, recipe: Recipe, states: list[StepState], seconds: list[float]) -> list[Image.Image]:
+    """A picture for every step. The painter's CPU time for each is added to ``seconds``."""
+    pictures, latest = [], dict[str | None, Image.Image]()
+    for index, state in enumerate(states):
+        if not state.visible:
+            pictures.append(draw_card(state.text, Look()))
+            continue
+        scene = Scene(recipe, index, state.foods_in_view(), state=state, earlier_states=tuple(states[:index]))
+        seed, started = zlib.crc32(str(state.vessel).encode()), time.process_time()
+        latest[state.vessel] = painter.paint(state.caption, latest.get(state.vessel), seed, scene)
+        seconds.append(time.process_time() - started)
+        pictures.append(latest[state.vessel])
+    return pictures
+
+
+def gallery(rows: list[tuple[str, list[Image.Image]]]) -> Image.Image:
+    """Each recipe's title, over its steps in one row."""
+    width = max(len(pictures) for _, pictures in rows) * (TILE + GAP) - GAP
+    sheet = Image.new("RGB", (width, len(rows) * (TILE + HEADING)), "white")
+    for row, (title, pictures) in enumerate(rows):
+        top = row * (TILE + HEADING) + HEADING
+        ImageDraw.Draw(sheet).text((2, top - 8), title, "#3a3531", ImageFont.load_default(22), "ls")
+        for column, picture in enumerate(pictures):
+            sheet.paste(picture.resize((TILE, TILE), Image.Resampling.LANCZOS), (column * (TILE + GAP), top))
+    return sheet
 
 
 def main(out: Path, recipes: int = 6, painters: tuple[str, ...] = (SCENE,)) -> None:
     """Print each painter's CPU seconds for a picture.
 
     Args:
-        out: A folder for the contact sheets.
-        recipes: How many to draw, evenly spaced through them all.
+        out: A folder for the galleries, one for each painter.
+        recipes: How many to draw, evenly spaced through the shipped ones.
         painters: Add `builtin` to compare on the same steps.
     """
-    examples, writer = own_recipes(), load_writer()
-    chosen = examples[:: max(len(examples) // recipes, 1)][:recipes]
+    shipped, writer = [each.recipe for each in own_recipes()], load_writer()
+    tracked = [(recipe, list(writer.write(recipe))) for recipe in shipped[:: max(len(shipped) // recipes, 1)][:recipes]]
+    out.mkdir(parents=True, exist_ok=True)
     for painter in map(load_painter, painters):
         painter.load()
-        seconds = []
-        for number, example in enumerate(chosen, 1):
-            states, pictures, latest = list(writer.write(example.recipe)), [], dict[str | None, Image.Image]()
-            for index, state in enumerate(states):
-                if state.visible:
-                    earlier, seed = tuple(states[:index]), zlib.crc32(str(state.vessel).encode())
-                    scene = Scene(example.recipe, index, state.foods_in_view(), state=state, earlier_states=earlier)
-                    started = time.process_time()
-                    latest[state.vessel] = painter.paint(state.caption, latest.get(state.vessel), seed, scene)
-                    seconds.append(time.process_time() - started)
-                    pictures.append(latest[state.vessel])
-            save_sheet(pictures, out / Path(painter.name).name / f"{number}.jpg")
+        seconds: list[float] = []
+        rows = [(recipe.title or "", draw_steps(painter, recipe, states, seconds)) for recipe, states in tracked]
+        gallery(rows).save(out / f"{Path(painter.name).name}.jpg", quality=88)
         print(
-            f"{painter.name}: {len(seconds)} pictures, mean {statistics.mean(seconds):.2f} s, most {max(seconds):.2f} s"
+            painter.name, f"{len(seconds)} pictures, mean {statistics.mean(seconds):.2f} s, most {max(seconds):.2f} s"
         )
 
 

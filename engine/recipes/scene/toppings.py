@@ -33,7 +33,7 @@ def put_on(top: Worktop, items: Sequence[Item], areas: Sequence[Area] | None = N
     """Share each item among ``areas``, or else among the tops of the food so far."""
     areas = top.tops if areas is None else areas
     # With many toppings each is thinned, so that the dish still shows.
-    total = sum(area.size for area in areas) * (max(1, len(items) / 3) if top.is_served else 1)
+    total, thinning = sum(area.size for area in areas), max(1, len(items) / 3) if top.is_served else 1
     patches = _patches(top, items, areas[0]) if len(areas) == 1 else {}
     for at, item in enumerate(items):
         if at in patches:
@@ -41,7 +41,7 @@ def put_on(top: Worktop, items: Sequence[Item], areas: Sequence[Area] | None = N
             scatter(top, foods, patches[at], 1.0, scale=0.85, least=0.8)
         elif not is_unseen(item):
             for area in areas:
-                _topping(top, item, area, total, len(areas))
+                _topping(top, item, area, total * (thinning if item.grams < 250 else 1), len(areas))
 
 
 def _patches(top: Worktop, items: Sequence[Item], area: Area) -> dict[int, Area]:

@@ -52,10 +52,10 @@ def blends_in(item: Item, whole: Item | None = None) -> bool:
         return food.group not in ANIMAL_GROUPS
     if food.group == "sweet" and food.shape == "block" and made in _BUILT_ON_CHOCOLATE:
         return True
-    if food.name == "tomato" and (
-        item.entity.doneness == "thickened" or (made in _STEWED and cooked_share(item) > 0.7)
-    ):
-        return True
+    if food.name == "tomato" and item.entity.form not in ("halved", "sliced", "wedges"):
+        is_stewed = made in _STEWED or item.grams > 350 or item.entity.doneness == "thickened"
+        if item.entity.form == "crumbled" or (is_stewed and cooked_share(item) > 0.7):
+            return True
     if food.name.endswith("ice cream") or food.name.endswith("dough"):
         return item.entity.position == "mixed"
     if food.group == "cheese" and item.entity.position == "mixed" and cooked_share(item):
