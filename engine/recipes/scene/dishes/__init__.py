@@ -100,7 +100,7 @@ def _draw(kind: str, top: Worktop, item: Item, later: Sequence[Item]) -> None:
     else:
         DRAWERS[kind](top, dish)
         # Ice cream goes on after the knife has been through.
-        put_on(top, scoops, [Area(4, 4, x=top.area.x + 0.3 * top.area.radius, y=top.area.y + 0.25 * top.area.radius)])
+        put_on(top, scoops, [Area(5, 5, x=top.area.x + 0.3 * top.area.radius, y=top.area.y + 0.25 * top.area.radius)])
         if kind in _CRUMBLY:
             leave_crumbs(top, dish.colour**1.1)
 

@@ -31,6 +31,7 @@ from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
 
 PASTA = rgb("f0d48e")
+MOST_TOPPINGS = 4
 
 
 def _is_sheet(item: Item) -> bool:
@@ -107,10 +108,12 @@ def _topping(top: Worktop, dish: Dish, item: Item, area: Area) -> None:
         masses.dusting(top, rgb("d9a552" if dish.is_cooked else "e8d2a0"), area, 0.22, 0.5)
     elif use == "crumbs":
         crumbs(top, mass, area)
-    elif use == "glaze" and dish.kind == "lasagna":
+    elif use == "glaze" and dish.kind == "lasagna" and not top.setting.is_last:
         masses.mound(top, mass, area, 0.35, 0.02)
-    elif use == "glaze" and is_later and top.setting.is_last:
+    elif use == "glaze" and top.setting.is_last:
         masses.drizzle(top, mass, area, 0.3)
+    elif use == "powder" and "cocoa" in item.name:  # Sifted on until it hides the cream.
+        top.meshes[:] = [mesh.painted(mass.colour, 0.93).made_of(materials.POWDER) for mesh in top.meshes]
     elif use != "wash":
         toppings.put_on(top, [item], [area])
 
@@ -119,7 +122,7 @@ def _surface(top: Worktop, dish: Dish, area: Area, level: float) -> None:
     """All that can be seen from above."""
     bed, over = _bed(dish, contents(dish))
     spread_filling(top, _as_pieces(bed), area, level, least_cover=0 if dish.kind == "lasagna" else 1.1)
-    for item in over:
+    for item in over[-MOST_TOPPINGS:]:
         if not _is_sheet(item):
             _topping(top, dish, item, area.inset(0.5))
         elif item is over[-1] and dish.kind == "lasagna" and not dish.is_cooked:

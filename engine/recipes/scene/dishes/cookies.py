@@ -27,6 +27,8 @@ from engine.recipes.scene.solids import ball, lathe, puck
 from engine.recipes.scene.stage import Area
 from engine.recipes.scene.worktop import Worktop
 
+MOST_TOPPINGS = 3
+"""On one small thing."""
 COOKIE = rgb("e0b67c")
 BAKED = materials.CRUST.but(gloss=0.22, bump=0.17, scale=0.5, cracks=0.7)
 _CUT_OUT = "shortbread|cut.?out|sugar cookie|gingerbread|cracker|linzer|sabl|butter cookie|macaron"
@@ -38,7 +40,8 @@ def finished(
     """One small thing, with the pieces that are in its dough and whatever is on it."""
     top.put(body)
     top.put(*studs(top, body, dish.mix_ins, dish.base.grams, scale))
-    decorate(top, body, dish.toppings, Area(radius, radius), frosting)
+    shown = [item for item in dish.toppings if use_of(item) != "wash"][-MOST_TOPPINGS:]
+    decorate(top, body, shown, Area(radius, radius), frosting)
     return top.meshes
 
 

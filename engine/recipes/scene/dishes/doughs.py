@@ -10,7 +10,7 @@ from engine.recipes.scene import heaps, masses, materials, toppings
 from engine.recipes.scene.blends import Blend
 from engine.recipes.scene.dishes.cookies import finished, lump
 from engine.recipes.scene.dishes.dish import Dish, in_group
-from engine.recipes.scene.dishes.finishes import decorate, spread_on, sprinkle, studs, swooshes, use_of
+from engine.recipes.scene.dishes.finishes import decorate, dust, spread_on, sprinkle, studs, swooshes, use_of
 from engine.recipes.scene.dishes.shaping import (
     bench,
     fit_in,
@@ -157,7 +157,8 @@ def _rolled(top: Worktop, dish: Dish) -> None:
         ]
     _flour(top, area.scaled(1.1))
     stand(top, thing, area.x, area.y, level)
-    if top.setting.vessel == "counter" and dish.form != "flattened" and not (dish.layers or dish.later):
+    is_bare = all(in_group(item, "flour") for item in (*dish.layers, *dish.later))
+    if top.setting.vessel == "counter" and dish.form != "flattened" and is_bare:
         pin = rod(30, [0.8, 0.9, 1.9, 2.1, 2.1, 2.1, 2.1, 1.9, 0.9, 0.8], rgb("c99a62"), 0, 70, 24, blunt=40)
         top.put(pin.grained(14, 1, 1).made_of(materials.WOOD).turned(-0.3).moved(2, 0.72 * area.half_y, level + 2.4))
 
@@ -166,13 +167,15 @@ def spread_over(top: Worktop, items: Sequence[Item], area: Area) -> None:
     """Each in a thin, even layer."""
     for item in items:
         mass, use = Blend.of([item]), use_of(item)
-        if mass.name == "meat mixture":
+        if in_group(item, "flour"):
+            dust(top, item)
+        elif mass.name == "meat mixture":
             masses.mound(top, replace(mass, colour=meat_colour(mass), consistency="rough"), area, 0.5, 0.02)
             sprinkle(top, item, area, 0.5)
         elif use in ("pieces", "cheese", "crumbs") or (mass.specks and not mass.melted):
             toppings.put_on(top, [item], [area])
         elif mass.melted and not in_group(item, "oil"):
-            spread = replace(mass, consistency="rough" if use == "powder" else "sauce", doneness="")
+            spread = replace(mass, consistency={"powder": "rough", "wash": "batter"}.get(use, "sauce"), doneness="")
             masses.mound(top, spread, area, 0.16, 0.015)
             sprinkle(top, item, area)
 

@@ -146,7 +146,7 @@ def dust(top: Worktop, item: Item) -> None:
     """Powder settles on all that faces up."""
     mass = Blend.of([item.but(doneness="")])
     colour = mass.colour if mass.melted or not mass.specks else mass.specks[0].skin
-    is_fine = any(word in item.name for word in ("powder", "icing", "confection", "cocoa"))
+    is_fine = any(word in item.name for word in ("powder", "icing", "confection", "cocoa", "flour"))
     dusted = []
     for mesh in top.meshes:
         upness = normals(mesh)[:, 2] + 0.1 * noise(mesh.points, 0.8) + (item.entity.position == "coating")

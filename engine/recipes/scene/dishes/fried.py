@@ -94,7 +94,7 @@ def _syrup(top: Worktop, syrup: Blend, radius: float, height: float) -> None:
 
 def pancakes(top: Worktop, dish: Dish) -> None:
     make = _waffle if dish.kind == "waffles" else _pancake
-    if _is_plated(top):
+    if _is_plated(top) or (top.setting.is_last and dish.later):
         count, step, slip = (3, 1.45, 0.7) if dish.kind == "waffles" else (5, 1.1, 0.25)
         _stack(top, dish, lambda place: make(place, dish), count, step, slip)
         return

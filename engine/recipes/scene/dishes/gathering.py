@@ -8,7 +8,9 @@ from engine.recipes.states.items import Entity, Item, walk
 
 _ON_BREAD = (*kinds.WRAPPED, *kinds.PIES, "sandwich", "burger", "dumplings", "turnovers")
 _OF_FLOUR = (*kinds.CUT_FROM_A_TIN, *kinds.SMALL_BAKES, *kinds.GRIDDLED, "layer cake", "flatbread")
-_OF_ANYTHING = ("casserole", "lasagna", "crumble", "balls", "bars", "cheesecake", "skewers", "fritters")
+_LAYERED = ("casserole", "lasagna", "crumble")
+"""All that is in their dish is part of them, even what went in before they were named."""
+_OF_ANYTHING = (*_LAYERED, "balls", "bars", "cheesecake", "skewers", "fritters")
 _OF_EGG = ("frittata", "omelette", "quiche", "meringue")
 _NOT_FOR_SERVING = (*kinds.MIXING_VESSELS, "saucepan", "pot", "small bowl", "jar", "glass", "mug", "colander")
 
@@ -18,6 +20,8 @@ def _is_batter(item: Item) -> bool:
 
 
 def _can_make(kind: str, items: list[Item], vessel: str) -> bool:
+    if kind in ("balls", *kinds.MINCED) and any(map(is_bread, items)):  # They are served in it.
+        return False
     within = list(walk(items))
     has_flour = any(_is_batter(item) or (in_group(item, "flour") and item.grams > 50) for item in within)
     return (
@@ -36,6 +40,7 @@ def gathered(top: Worktop) -> tuple[Item, list[Item]] | None:
     kind = kinds.titled(setting) if setting.is_last and setting.vessel not in _NOT_FOR_SERVING else None
     items = [item for item in setting.items if item.entity.position != "beside"]
     is_named = any(item.mixture and kinds.kind_of(top, item) not in (None, "dough") for item in items)
+    is_named &= kind not in _LAYERED or any(item.mixture and item.is_solid for item in items[:1])
     if kind is None or is_named or not items or not _can_make(kind, items, setting.vessel):
         return None
     body, later, heaviest = [], [], max(items, key=lambda item: item.grams)

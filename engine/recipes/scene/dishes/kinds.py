@@ -36,16 +36,23 @@ _MADE_ON = {
 _STANDS_FOR = {
     "cake": (*CUT_FROM_A_TIN, *SMALL_BAKES, *GRIDDLED, *PIES, "turnovers", "crumble", "meatloaf"),
     "cookies": (*SMALL_BAKES, *MINCED, "balls", "flatbread", "meringue", "dumplings", "turnovers", "bars", "bread"),
+    "bars": ("brownies", "cheesecake", "crumble", "cake"),
+    "rolls": ("tacos", "wraps", "quesadilla", "buns", "swirl rolls", "dumplings", "turnovers"),
+    "wraps": ("tacos", "rolls", "quesadilla", "dumplings", "turnovers"),
+    "sandwich": ("burger", "tacos", "wraps", "quesadilla", "pizza", "casserole", "lasagna", "bars"),
+    "casserole": ("lasagna", "crumble", "rolls", "frittata", "quiche"),
 }
-"""The ledger falls back on these two names for whatever comes out of the oven."""
+"""Broad names that the ledger falls back on, each with the dishes that a title may know better."""
 _AFTER_THE_NAME = re.compile(r"[(|,:!]| [-\u2013] | (?:with|recipe|for|from|in|on)\b")
-_PART_OF_A_DISH = re.compile(r"(?:bowl|meat|seasoning|mix|topping|spice|skillet|pasta|dip|bite|cup)s?$")
+_PART_OF_A_DISH = re.compile(r"(?:bowl|meat|seasoning|mix|topping|spice|skillet|pasta|dip|cup)s?$")
 
 
 def titled(setting: Setting) -> str | None:
     """The shaped dish that the title is about: none for "taco soup" or "burrito bowls"."""
-    name = _AFTER_THE_NAME.split(setting.title)[0].strip()
-    mixture = None if _PART_OF_A_DISH.search(name) else find_mixture(name)
+    name, gloss = _AFTER_THE_NAME.split(setting.title)[0].strip(), re.search(r"\((.*?)\)", setting.title)
+    if _PART_OF_A_DISH.search(name):
+        return None
+    mixture = find_mixture(name) or (find_mixture(gloss[1]) if gloss else None)
     is_shaped = mixture and (mixture.kind in ("shaped", "assembled") or mixture.name == "meringue")
     return mixture.name if mixture and is_shaped else None
 
@@ -82,6 +89,9 @@ def _kind_of_soft(setting: Setting, item: Item, name: str) -> str | None:
             return title
         is_pressed_in = vessel in ("baking dish", "cake pan") and title in ("bars", "cheesecake", *PIES)
         return "crust" if vessel == "pie dish" or is_pressed_in else name
+    is_base = name == "crumbs" and item is setting.items[0] and title in ("bars", "cheesecake", *PIES)
+    if is_base and vessel in ("baking dish", "cake pan", "pie dish"):
+        return _kind_of_solid(setting, item, "crust")
     if is_shaped and item is setting.items[0] and title in (*MINCED, "balls", "meringue", "cookies"):
         return title
     if name == "meat mixture" and item.entity.form in ("shaped", "flattened"):
@@ -92,12 +102,12 @@ def _kind_of_soft(setting: Setting, item: Item, name: str) -> str | None:
 def _kind_of_solid(setting: Setting, item: Item, name: str) -> str:
     title, words = titled(setting), f"{item.name} {setting.title}"
     is_topped = item is not setting.items[-1] or any(part.entity.position == "top" for part in item.parts)
-    if (item.name == "cake" and title in (*CUT_FROM_A_TIN, "muffins", "turnovers")) or (
-        name == "crust" and title in ("bars", "cheesecake") and is_topped and setting.is_last
-    ):  # The usual word for any bake.
+    if title and title in _STANDS_FOR.get(item.name, ()):
         name = title
+    if name == "balls" and re.search("falafel|arancini|sausage", words):
+        return "meatballs"
     has_milk = any(part.name.endswith("milk") and part.grams > 100 for part in item.walk())
-    if name == "cookies" and "biscuit" in words and has_milk:  # An American biscuit.
+    if name == "cookies" and title in (None, "cookies") and "biscuit" in words and has_milk:  # An American biscuit.
         return "scones"
     if name in ("bread", "flatbread") and "focaccia" in words:
         return "bread"

@@ -76,7 +76,7 @@ def parcels(top: Worktop, dish: Dish) -> None:
     """Dumplings and turnovers."""
     count = dish.count(6 if dish.kind == "turnovers" else 12 if top.vessel.longer > 2 else 7)
     set_out(top, lambda place: _parcel(place, dish), count, 3.5, 0.6, 1.02)
-    toppings.put_on(top, dish.later)
+    toppings.put_on(top, [item.but(grams=min(item.grams, 100)) for item in dish.later if not is_bread(item)])
     frame(top, 46)
 
 
