@@ -110,7 +110,7 @@ def _cookie(top: Worktop, dish: Dish) -> Thing:
 
 def cookies(top: Worktop, dish: Dish) -> None:
     if _is_ball(dish):
-        serve(top, lambda place: _cookie(place, dish), dish.count(12), 3.7 if top.vessel.longer else 2.6, 0)
+        serve(top, lambda place: _cookie(place, dish), dish.count(12), 3.7 if top.vessel.longer > 2 else 2.6, 0)
     elif top.setting.is_last and top.vessel.is_flat:
         pile_up(top, lambda place: _cookie(place, dish), 3.9)
     else:

@@ -252,6 +252,7 @@ def decorate(top: Worktop, body: Mesh, items: Sequence[Item], area: Area, frosti
             masses.drizzle(top, mass, area.scaled(1.1), 0.1 + 0.012 * area.radius)
         else:
             top.put(_covering(body, mass.colour, item, use, frosting in ("dip", "baste"), seed))
+            sprinkle(top, item, area)
             frosting = "dollop"
 
 

@@ -3,7 +3,7 @@
 import re
 
 from engine.recipes.scene.dishes.cakes import ROLLED_CAKES
-from engine.recipes.scene.dishes.dish import is_bread
+from engine.recipes.scene.dishes.dish import in_group, is_bread
 from engine.recipes.scene.dishes.doughs import STICKS
 from engine.recipes.scene.portion import TOAST
 from engine.recipes.scene.setting import Setting
@@ -26,6 +26,7 @@ _BAKED_IN = {
     "skillet": "pancakes",
     "baking sheet": "cookies",
 }
+_BATTERS_BY_OTHER_NAMES = ("custard", "butter mixture", "egg mixture", "cream mixture", "flour mixture")
 _MADE_ON = {
     **dict.fromkeys(("pizza", *PIES), "crust"),
     **dict.fromkeys(("tacos", "wraps", "quesadilla"), "flatbread"),
@@ -76,6 +77,9 @@ def _kind_of_soft(setting: Setting, item: Item, name: str) -> str | None:
     """A batter, a dough or a mince is a dish once it has been shaped or baked."""
     title, vessel = titled(setting), setting.vessel
     is_baked, is_shaped = item.entity.doneness in TOAST, item.entity.form in ("shaped", "flattened", "sliced", "wedges")
+    flour = sum(each.grams for each in item.walk() if in_group(each, "flour"))
+    if is_baked and name in _BATTERS_BY_OTHER_NAMES and flour > 0.18 * item.grams and item is setting.items[0]:
+        name = "batter"
     if name in ("batter", "dough") and is_baked:
         if re.search(STICKS, setting.title):
             return "dough"
@@ -102,7 +106,8 @@ def _kind_of_soft(setting: Setting, item: Item, name: str) -> str | None:
 def _kind_of_solid(setting: Setting, item: Item, name: str) -> str:
     title, words = titled(setting), f"{item.name} {setting.title}"
     is_topped = item is not setting.items[-1] or any(part.entity.position == "top" for part in item.parts)
-    if title and title in _STANDS_FOR.get(item.name, ()):
+    is_finished_base = name == "crust" and title in ("bars", "cheesecake") and is_topped and setting.is_last
+    if title and (is_finished_base or title in _STANDS_FOR.get(item.name, ())):
         name = title
     if name == "balls" and re.search("falafel|arancini|sausage", words):
         return "meatballs"

@@ -125,7 +125,7 @@ def pile_up(top: Worktop, make: Callable[[Worktop], Thing], radius: float, count
     area = replace(area, half_x=min(area.half_x, 1.15 * area.half_y))
     things = [make(bench(top, number)) for number in range(VARIANTS)]
     random, half_gap = top.random("pile up"), np.sin(np.pi / count) * (1 + lean)
-    room = 1.04 * np.sqrt(area.half_x * area.half_y) * half_gap / (1 + half_gap)
+    room = (1.04 if lean else 1.0) * np.sqrt(area.half_x * area.half_y) * half_gap / (1 + half_gap)
     scale = room / radius
     height = scale * float(np.quantile(things[0][0].z, 0.9))
     for number in range(count):
@@ -138,7 +138,7 @@ def pile_up(top: Worktop, make: Callable[[Worktop], Thing], radius: float, count
         stand(top, things[0], area.x, area.y, level, scale)
     for number, (x, y) in enumerate(upper):
         thing = [mesh.turned(number + 1.0).turned(roll=0.5 * lean) for mesh in things[number]]
-        rest = level + (0.85 * height + 1.3 * lean * room if lean else 0.68 * height)
+        rest = level + (0.85 * height + 1.3 * lean * room if lean else 0.62 * height)
         stand(top, thing, area.x + x * room, area.y + y * room, rest, scale)
     top.tops = [area.scaled(0.72)]
     frame(top, 54 if lean else 46, 0.7)
@@ -172,7 +172,7 @@ def serve(top: Worktop, make: Callable[[Worktop], Thing], count: int, radius: fl
     elif top.meshes:  # In a sauce, or on a bed of other food.
         set_out(top, make, count if top.vessel.heated else min(count, 7), radius, snug=0.9)
     elif top.setting.vessel in ("plate", "platter", "serving bowl", "bowl", "small bowl") and count > 4:
-        pile_up(top, make, radius, 6 if lean else 8, lean)
+        pile_up(top, make, radius, 6 if lean else 7, lean)
     else:
         set_out(top, make, count, radius)
 
