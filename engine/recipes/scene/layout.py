@@ -33,6 +33,7 @@ def arrange(top: Worktop) -> None:
     sides = [side for side in sides if has_room and side.key not in names and not toppings.is_unseen(side)]
     items += [side.but(position="top") for side in sides if _is_seasoning(side)]
     sides = [side for side in sides if not _is_seasoning(side)]
+    sides = [side for side in sides if not _is_for_dredging(side)]
     sides.sort(key=lambda side: (not heaps.is_side_dish(side), -side.grams))
     whole, places = top.area, [(0.55, 0.5, 0.36), (-0.55, 0.52, 0.32), (0.72, -0.2, 0.28)]
     if sides and top.vessel.is_flat and heaps.is_side_dish(sides[0]):
@@ -121,6 +122,12 @@ def _runs_in(top: Worktop, item: Item, under: Sequence[Item]) -> bool:
     below = Blend.of(under)
     is_loose = below.solids > 3 * below.mass and not any(map(is_large, below.pieces)) and item.grams < below.solids
     return top.vessel.heated or (is_loose and top.setting.vessel in ("baking dish", "bowl", "cake pan"))
+
+
+def _is_for_dredging(item: Item) -> bool:
+    if item.mixture:
+        return item.mixture.name in ("flour mixture", "egg mixture", "batter", "marinade")
+    return bool(item.food and item.food.group == "flour")
 
 
 def _is_seasoning(item: Item) -> bool:

@@ -105,6 +105,8 @@ def pool(top: Worktop, mass: Blend, level: float) -> Area:
     """Fill the vessel to a level. Returns the surface's area."""
     vessel, is_runny = top.vessel, mass.consistency in RUNNY
     area = vessel.area(level)
+    if vessel.finish in ("iron", "crock") and 0.12 < mass.murk < 1.2:  # Over black, a clear stock or syrup looks grey.
+        mass = replace(mass, colour=mass.colour ** (1, 1.25, 1.7) * (1, 0.92, 0.7), murk=1.2)
     spill = 0.1 if vessel.finish == "glass" else 0
     mesh = surface(
         top, mass, vessel.area(min(level + (0.25 if is_runny else 0.9) * (not spill), vessel.rim)).inset(-0.08)

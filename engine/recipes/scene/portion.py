@@ -28,14 +28,17 @@ _ASSORTMENTS = {
 def assorted(item: Item) -> list[Item]:
     """ "Mixed berries" are three kinds of berry."""
     names = _ASSORTMENTS.get(item.food.name if item.food and not item.mixture else "", ())
+    if item.name.endswith("peppers") and item.food and item.food.name == "bell pepper" and "red" not in item.name:
+        names = ("bell pepper", "yellow bell pepper", "green bell pepper")
     return [item.but(name=name, grams=item.grams / len(names), count=None) for name in names] or [item]
 
 
 def natural(colour: Array) -> Array:
-    """Pure greens and reds come out garish under the renderer's light, so both are turned a little towards yellow."""
+    """Correct a colour for the renderer's light, which makes pure greens and reds garish. Set by eye."""
     red, green, blue = colour
     warmth = max(red - 5 * max(green, blue), 0) * (green > blue)
     lift = max(0.09 - red, 0) * (red > green > blue) * np.array([0.5, 0.17, 0.04])  # Chocolate would look black.
+    lift[2] -= 0.14 * blue * (green > 0.45 and 0.25 < (green - blue) / (red - green + 1e-6) < 1.3)  # Beige, not pink.
     lift[1] -= 0.05 * green * (red > green > 0.78 * red > blue)  # In shade, a pale yellow would look green.
     return (
         colour + lift + max(green - red, 0) * np.array([0.14, -0.14, -0.02]) + warmth * np.array([-0.08, 0.035, -0.006])

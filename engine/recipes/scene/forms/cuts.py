@@ -123,7 +123,10 @@ def strip(food: Portion, random: Random) -> Mesh:
             .roughened(0.07, 1.4, random.random() * 99)
             .grained(0.8, 2)
         )
-    is_pepper, is_chip = food.food.shape == "pepper", food.named("potato", "fries", "tofu", "bread")
+    is_pepper, is_chip = (
+        food.food.shape == "pepper",
+        food.named("potato", "fries") or food.food.shape == "block" or food.food.group == "bread",
+    )
     half = 0.55 if is_chip else 0.42 if is_pepper else 0.14 if food.food.grams < 25 else 0.25
     length *= 0.6 if half < 0.2 else 1
     bend = random.normal(0.3 * is_pepper, 0.06 + 0.1 * food.cooked * (not is_chip))
