@@ -12,7 +12,7 @@ from engine.recipes.scene.render.mesh import Mesh, blend, rgb
 from engine.recipes.scene.render.noise import Array, noise
 
 FRIED_FLOUR = rgb("e3b56a")
-DEEPEST_STAIN = (0.16, 0.035, 0.008)
+DEEPEST_STAIN = (0.19, 0.062, 0.01)
 """A film of soy sauce is amber, however black it is in the bottle."""
 _CRUMB_GROUPS = ("bread", "grain", "nut", "cheese")
 _PRODUCE = ("vegetable", "leafy", "herb", "fruit", "legume")

@@ -39,7 +39,9 @@ def natural(colour: Array) -> Array:
     warmth = max(red - 5 * max(green, blue), 0) * (green > blue)
     lift = max(0.09 - red, 0) * (red > green > blue) * np.array([0.5, 0.17, 0.04])  # Chocolate would look black.
     lift[2] -= 0.14 * blue * (green > 0.45 and 0.25 < (green - blue) / (red - green + 1e-6) < 1.3)  # Beige, not pink.
-    lift[1] -= 0.05 * green * (red > green > 0.78 * red > blue)  # In shade, a pale yellow would look green.
+    lift[1] -= (
+        0.05 * green * (red > green > 0.8 * red and blue < 0.55 * red)
+    )  # In shade, a pale yellow would look green.
     return (
         colour + lift + max(green - red, 0) * np.array([0.14, -0.14, -0.02]) + warmth * np.array([-0.08, 0.035, -0.006])
     )

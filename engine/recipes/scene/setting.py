@@ -74,8 +74,18 @@ def _fit_for(vessel: str, state: StepState) -> str:
     main = max(state.in_view(), key=lambda item: item.grams, default=None)
     if main is None or main.mixture is None:
         return vessel
-    if vessel in ("bag", "blender", "food processor", "jug") and main.is_solid and main.entity.doneness == "baked":
+    if (
+        vessel in ("bag", "blender", "food processor", "jug")
+        and main.mixture.kind == "assembled"
+        and main.entity.doneness == "baked"
+    ):
         return "baking dish"
+    if (
+        vessel in ("bag", "bowl")
+        and main.mixture.kind == "shaped"
+        and main.entity.doneness in ("baked", "golden", "cooked")
+    ):
+        return "plate"
     if vessel == "counter" and main.entity.doneness in ("baked", "golden") and "bake" in state.text.lower():
         return "baking sheet"
     return _SERVED_IN.get(main.mixture.name, vessel) if vessel in ("plate", "platter") else vessel

@@ -81,7 +81,7 @@ def setting_from_words(caption: str, known: Setting | None = None) -> Setting:
         items = [
             item.but(doneness="cooked") if item.food and item.food.group in ANIMAL_GROUPS else item for item in items
         ]
-    return replace(setting, items=_nested(items) or setting.items, title=f"{setting.title} {caption}")
+    return replace(setting, items=_nested(items) or setting.items, title=f"{caption}, {setting.title}")
 
 
 def _read_phrase(phrase: str, position: str, have: list[Item]) -> list[Item]:
