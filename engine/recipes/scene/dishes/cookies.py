@@ -7,7 +7,7 @@ import numpy as np
 from engine.recipes.scene import materials
 from engine.recipes.scene.blends import Blend
 from engine.recipes.scene.dishes.dish import Dish
-from engine.recipes.scene.dishes.finishes import GLAZE, decorate, iced, piped, studs, use_of
+from engine.recipes.scene.dishes.finishes import GLAZE, decorate, iced, piped, sprinkle, studs, use_of
 from engine.recipes.scene.dishes.shaping import (
     Thing,
     bench,
@@ -97,10 +97,12 @@ def _cookie(top: Worktop, dish: Dish) -> Thing:
         pressed = ramp(tines, 0.1, 0.8) * ramp(body.radius, 3, 2.5)
         body = body.moved(z=-0.16 * pressed).toasted(-0.15 * pressed)
     centres = [item for item in (*dish.layers, *dish.later) if use_of(item) in ("glaze", "frosting", "pieces")]
-    if dish.called("thumbprint|linzer|jam"):
+    is_filled = any(item.entity.position == "inside" for item in centres) and not dish.called("stuffed|sandwich")
+    if is_filled or dish.called("thumbprint|linzer|jam"):
         body = body.moved(z=-0.55 * ramp(body.radius, 1.9, 1.1) * ramp(body.z, 0.3, 0.7))
         if centres:
             top.put(puck(1.6, 0.8, Blend.of(centres[:1]).colour, 0.3, 0.15).made_of(materials.SAUCE.but(bump=0.04)))
+            sprinkle(top, centres[0], Area(1.5, 1.5), 0.8)
             dish = replace(dish, layers=(), later=tuple(item for item in dish.later if item is not centres[0]))
     elif dish.called("sandwich|whoopie|macaron|s.?more|alfajor") and centres and dish.is_cooked:
         top.put(body, puck(3.25, 0.9, Blend.of(centres[:1]).colour, 0.45).moved(z=0.7).made_of(materials.CREAM))

@@ -152,6 +152,8 @@ def dust(top: Worktop, item: Item) -> None:
         upness = normals(mesh)[:, 2] + 0.1 * noise(mesh.points, 0.8) + (item.entity.position == "coating")
         settled = ramp(upness, 0.4, 0.95) * ramp(noise(mesh.points, 3.5, 1, 3), -3.5, 2.5) * (mesh.material.gloss < 0.7)
         settled *= (0.55 + 0.4 * mesh.colour[:, 0]) if is_fine else 0.02
+        if is_fine and colour.max() < 0.3:  # A thin veil of cocoa would look grey, so it is sifted on thickly.
+            settled = 0.96 * ramp(settled, 0, 0.35)
         mesh = replace(mesh, toast=mesh.toast * (1 - settled)).painted(colour, settled)
         is_up = (upness > 0.6)[mesh.faces].all(1)
         grains = mesh.material.speckled(colour, 0.8 if is_fine else 0.5, 0.09)
@@ -260,7 +262,7 @@ def _covering(body: Mesh, colour: Array, item: Item, use: str, is_dipped: bool, 
     height = float(body.z.max())
     if use == "glaze" and height < 0.5 * body.radius.max() < 2.5:  # A glaze stays on top of a cookie.
         edge = 0.8 * body.radius.max() + 0.15 * noise(body.points, 2, seed)
-        return iced(body, colour, np.minimum(edge - body.radius, body.z - 0.3), 0.2)
+        return iced(body, colour, np.minimum(edge - body.radius, body.z - 0.6), 0.2)
     if use == "glaze" or is_dipped:
         shoulder = float(np.quantile(body.z[normals(body)[:, 2] > 0.55], 0.04))
         return iced(body, colour, body.z - shoulder + drips(body, 0.26 * height, seed))

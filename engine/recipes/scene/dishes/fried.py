@@ -177,7 +177,8 @@ def patties(top: Worktop, dish: Dish) -> None:
 
 def _in_sauce(top: Worktop, dish: Dish) -> Dish:
     """Plenty of sauce pools round them, as well as coating them."""
-    candidates = (*dish.base.parts, *dish.coats, *dish.layers, *dish.later)
+    others = (item for item in top.setting.items if item.entity.position != "beside")
+    candidates = (*dish.base.parts, *dish.coats, *dish.layers, *others)
     sauces = [
         item
         for item in candidates

@@ -43,7 +43,8 @@ def gathered(top: Worktop) -> tuple[Item, list[Item]] | None:
     is_named &= kind not in _LAYERED or any(item.mixture and item.is_solid for item in items[:1])
     if kind is None or is_named or not items or not _can_make(kind, items, setting.vessel):
         return None
-    body, later, heaviest = [], [], max(items, key=lambda item: item.grams)
+    body: list[Item] = []
+    later, heaviest = [], max(items, key=lambda item: item.grams)
     for item in items:
         if item.mixture and not is_bread(item) and any(map(is_bread, item.parts)):
             body += item.parts
