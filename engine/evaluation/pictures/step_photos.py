@@ -66,7 +66,7 @@ class Methods:
         return (self._tokens.draw(each.codes, seed) for each in self._write(example, method, seed))
 
     def _from_states(self, example: PhotographedRecipe, seed: int) -> Iterator[Image.Image]:
-        """The state writer's caption and ledger, as on a sheet. A step with nothing to see is drawn from its text."""
+        """The writer's caption and ledger, as on a sheet. A step with nothing to see is drawn from its text."""
         states, latest = list(self._writer.write(example.recipe)), dict[str | None, Image.Image]()
         for photo in example.photos:
             state = states[photo.index]

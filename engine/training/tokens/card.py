@@ -23,7 +23,7 @@ It learned from {metrics["training_photos"]} step photos, and was picked by its 
 
 ## Data and credit
 
-The weights carry the terms of the state writer that they extend, and of the recipes and photos. Those of
+The weights carry the terms of the language-model writer that they extend, and of the recipes and photos. Those of
 the shipped checkpoint are YouCook2 (Zhou et al., 2018; research use), ronaldl29/public-domain-recipes,
 Anduin2017/HowToCook, Grimgrains, GNOME Recipes, Helanxiaochu, The Bread Code and
 Reeshoon/Cooking-State-Recognition, several with no licence stated, so it is for research and

@@ -16,7 +16,7 @@ from engine.training.tokens.tuning import TUNING
 from engine.training.weighing import fit_weights
 
 
-def fit_matcher(
+def fit_photo_model(
     model: TokenModel,
     encoder: Encoder,
     training: Sequence[PhotographedRecipe],
@@ -26,19 +26,21 @@ def fit_matcher(
     texts, photos = _pairs(encoder, training)
     mapping = ridge(texts - texts.mean(0), model.quantiser.project(photos).cpu(), TUNING.ridge_penalty)
     usual = normalize(cluster(texts, TUNING.typical_steps, seed)[0], dim=1)
-    matcher = PhotoFit(texts.mean(0), mapping, usual, torch.zeros(len(SOURCES)))
+    photo_model = PhotoFit(texts.mean(0), mapping, usual, torch.zeros(len(SOURCES)))
 
     validation = validation[: TUNING.max_validation_recipes]
     texts, photos = _pairs(encoder, validation)
     expected = torch.stack([model.expected(each.recipe, photo.index) for each in validation for photo in each.photos])
     with torch.no_grad():
-        sources, own = matcher.sources(model, texts, expected.clone(), photos), torch.arange(len(photos))
+        sources, own = photo_model.sources(model, texts, expected.clone(), photos), torch.arange(len(photos))
     fit_weights(
-        matcher.weights,
+        photo_model.weights,
         TUNING.starting_match_weights,
-        lambda: cross_entropy(sources @ matcher.weights, own, reduction="sum"),
+        lambda: cross_entropy(sources @ photo_model.weights, own, reduction="sum"),
     )
-    return matcher, {name: round(weight, 2) for name, weight in zip(SOURCES, matcher.weights.tolist(), strict=True)}
+    return photo_model, {
+        name: round(weight, 2) for name, weight in zip(SOURCES, photo_model.weights.tolist(), strict=True)
+    }
 
 
 def _pairs(encoder: Encoder, recipes: Sequence[PhotographedRecipe]) -> tuple[Tensor, Tensor]:

@@ -16,9 +16,9 @@ class TokenOptions:
     preset: Literal["default", "paper", "paper-lavit"] = "default"
     """paper has its prompts and SEED-LLaMA's settings, with full fine-tuning. paper-lavit has LaVIT's."""
     start: Path | None = None
-    """The state writer to extend. Without it or --model, the shipped one."""
+    """The language-model writer to extend. Without it or --model, the shipped one."""
     model: str | None = None
-    """Any causal language model, by hub name or folder, in place of a state writer."""
+    """Any causal language model, by hub name or folder, in place of a language-model writer."""
     variants: tuple[VariantName, ...] = ()
     """Without it, one model learns all four."""
     length: int | None = None

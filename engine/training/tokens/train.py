@@ -28,7 +28,7 @@ from engine.training.loop import Objective, fit
 from engine.training.run import Run
 from engine.training.scores import loss_score
 from engine.training.tokens.card import tokens_card
-from engine.training.tokens.matching import fit_matcher
+from engine.training.tokens.matching import fit_photo_model
 from engine.training.tokens.options import TokenOptions
 from engine.training.tokens.tuning import PRESETS, TUNING
 
@@ -127,7 +127,7 @@ def train_tokens(options: TokenOptions, run: Run) -> None:
         words, codes = (torch.cat(parts) for parts in zip(*objective.losses(objective.held_out), strict=True))
     held_out = torch.tensor([shown.codes for each in objective.held_out for shown in each.pictures.values()])
     by_frequency = (torch.stack(counts) + 1.0).log().log_softmax(1)[torch.arange(length), held_out]
-    matcher, matching = fit_matcher(model, encoder, training, validation, run.seed)
+    photo_model, matching = fit_photo_model(model, encoder, training, validation, run.seed)
     token_loss, frequency_loss = float(codes.mean()), -float(by_frequency.mean())
     metrics = {
         "scores": [loss_score("Image-token loss", token_loss, "Token frequencies", frequency_loss, len(held_out))],
@@ -140,7 +140,7 @@ def train_tokens(options: TokenOptions, run: Run) -> None:
     }
     config |= {"variants": [variant.name for variant in variants], "length": length, "command": run.command}
     with checkpoint.saving(run.folder, KIND, config, metrics, tokens_card(config, metrics)) as staging:
-        matcher.save(staging)
+        photo_model.save(staging)
         _save(model, config, staging)
     run.finish()
 

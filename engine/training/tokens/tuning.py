@@ -6,25 +6,25 @@ from engine.training.loop import Schedule
 
 
 @dataclass(frozen=True)
-class Preset:
+class TokenPreset:
     tokens_per_picture: int
     schedule: Schedule
 
 
 _PAPER = Schedule(epochs=20, batch_size=128, learning_rate=1e-4, weight_decay=0.05, patience=1, micro_batch_size=4)
 PRESETS = {
-    "default": Preset(
+    "default": TokenPreset(
         8, Schedule(epochs=4, batch_size=3, learning_rate=1e-3, warmup_steps=10, max_gradient_norm=1, patience=2)
     ),
-    "paper": Preset(32, _PAPER),
-    "paper-lavit": Preset(96, replace(_PAPER, batch_size=512, learning_rate=1e-5, weight_decay=0.1)),
+    "paper": TokenPreset(32, _PAPER),
+    "paper-lavit": TokenPreset(96, replace(_PAPER, batch_size=512, learning_rate=1e-5, weight_decay=0.1)),
 }
 
 
 @dataclass(frozen=True)
 class TokenTuning:
     lora_rank: int = 32
-    """That of the shipped state writer."""
+    """That of the shipped language-model writer."""
     code_width: int = 128
     """How many principal components of an embedding are quantised: as many as the decoder reads."""
     kmeans_iterations: int = 10

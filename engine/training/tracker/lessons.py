@@ -67,7 +67,7 @@ def _tags(decision: Decision, config: TrackerConfig) -> list[int]:
 
 
 def together(lessons: Sequence[Lesson], device: torch.device) -> Lesson:
-    """One lesson of them all, as if their texts were written one after another."""
+    """Pad and stack the lessons into one batch. Their texts are joined, so each one's spans are shifted."""
     width = max(each.shares.shape[1] for each in lessons)
 
     def stacked(tensors: list[Tensor], padding: int) -> Tensor:

@@ -12,7 +12,7 @@ def writer_card(config: dict[str, Any], metrics: dict[str, Any]) -> str:
     commands = "\n    ".join([*config["earlier_commands"], config["command"]])
     people = metrics["recipes_labelled_by_people"]
     return f"""\
-# Statewise state writer
+# Statewise language-model writer
 
 A LoRA adapter for `{config["model"]}`. For each recipe step it writes what changes, and a caption
 of what a photo would show. It reads English only, and is no guide to food safety.

@@ -1,4 +1,4 @@
-"""Train the state writer: a LoRA adapter that makes a small language model write each step's note."""
+"""Train the language-model writer: a LoRA adapter that makes a small language model write each step's note."""
 
 import hashlib
 import random

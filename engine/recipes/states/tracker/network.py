@@ -13,7 +13,7 @@ from engine.recipes.states.tracker.features import FEATURE_BUCKETS, SPANS, Kind
 
 NO_MOVE, DISCARD, NEW_PLACE = range(3)
 TARGETS = 3
-"""A decision's targets are those three, and then its rows. Only the rows of places can be chosen."""
+"""A target is one of the three above, or TARGETS plus the index of a place's row."""
 SHARES = 4
 """A row is left alone, or all of it is taken, or a fresh portion, or a part."""
 # The features start from nothing, so they need to learn faster than the pretrained encoder does.

@@ -1,4 +1,4 @@
-"""All that the tracker takes from a recipe's text before it follows it: the actions, the foods, and who names whom."""
+"""A recipe's text as the tracker reads it: its actions, its foods, and where each food is mentioned."""
 
 import re
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ class Supply:
 
 
 @dataclass(frozen=True)
-class Mention:
+class SupplyMention:
     """An action's words for a supply."""
 
     span: Span
@@ -47,7 +47,7 @@ class Action:
     step: int
     text: str
     span: Span
-    mentions: dict[int, Mention]
+    mentions: dict[int, SupplyMention]
     """By the supply's index."""
     vessels: frozenset[str]
     mixtures: frozenset[str]
@@ -110,17 +110,17 @@ def _supplies(recipe: Recipe) -> list[tuple[str, Food | None, int | None]]:
 
 def _mentions(
     supplies: list[Supply], said: list[tuple[str, Span]], foods: list[tuple[Food, Span]]
-) -> dict[int, Mention]:
+) -> dict[int, SupplyMention]:
     fits = [(index, *fit) for index, supply in enumerate(supplies) for fit in _fits(supply, said, foods)]
 
     def strength(fit: tuple[int, Span, int, bool, bool]) -> tuple[int, bool, bool]:
         return fit[2], fit[4], fit[3]
 
-    mentions: dict[int, Mention] = {}
+    mentions: dict[int, SupplyMention] = {}
     for fit in sorted(fits, key=strength):
         index, (first, last), *_ = fit
         rivals = (other for other in fits if other[0] != index and other[1][0] < last and first < other[1][1])
-        mention = Mention(*fit[1:], best=all(strength(other) <= strength(fit) for other in rivals))
+        mention = SupplyMention(*fit[1:], best=all(strength(other) <= strength(fit) for other in rivals))
         if mention.best or index not in mentions or not mentions[index].best:
             mentions[index] = mention
     return mentions

@@ -37,7 +37,7 @@ class SearchConfig:
     stranded_penalty: float = 3.0
     unused_penalty: float = 3.0
     naming_bonus: float = 1.0
-    """Labels name a mixture at one of several actions, so that at each the likeliest choice is to give no name."""
+    """Favours naming a mixture. Several actions could each name it, so without this none of them would."""
     cues: dict[str, float] = field(default_factory=dict)
     """The bonus of each kind of cue, which training fits."""
 
