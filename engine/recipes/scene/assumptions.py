@@ -8,8 +8,8 @@ from engine.recipes.states.colours import ANIMAL_GROUPS
 from engine.recipes.states.effects import halved
 from engine.recipes.states.items import Item, walk
 from engine.recipes.states.lexicon import Food, find_foods
+from engine.recipes.states.lexicon.vessels import PANS, POTS
 
-POTS = ("pot", "saucepan", "pressure cooker")
 DRY_HEAT = {"air fryer": "golden", "baking sheet": "baked", "grill": "charred", "griddle": "golden"}
 """What "cooked" comes to in these vessels."""
 _COOKING = re.compile(r"\b(cook|fry|saut[eé]|simmer|boil)\b[^.]*\b(until|minutes|mins)\b[^.]*\.?\s*$")
@@ -90,7 +90,7 @@ def _grams(item: Item, food: Food, others: Sequence[Item], context: Context) -> 
     if (
         food.group == "oil"
         and any(words in context.text for words in ("deep-fr", "deep fr", "inches of oil", "inch of oil"))
-        and context.vessel in (*POTS, "skillet", "wok")
+        and context.vessel in (*POTS, *PANS)
     ):
         return 700
     if food.name == "water":
@@ -123,11 +123,11 @@ def _doneness(item: Item, food: Food, context: Context) -> str:
     doneness, is_meat = item.entity.doneness, food.group in ANIMAL_GROUPS
     if doneness in ("cooked", "hot", "softened"):
         vessel = context.cooked_in.get(item.name, "")
-        is_fried = is_meat and vessel in ("skillet", "wok", "baking dish") and food.group != "shellfish"
+        is_fried = is_meat and vessel in (*PANS, "baking dish") and food.group != "shellfish"
         return "golden" if is_fried else DRY_HEAT.get(vessel, doneness) if doneness == "cooked" else doneness
     if doneness not in ("", "chilled"):
         return doneness
-    is_in_the_pan = context.vessel in (*POTS, "skillet", "wok") and item.entity.position in ("", "mixed")
+    is_in_the_pan = context.vessel in (*POTS, *PANS) and item.entity.position in ("", "mixed")
     if is_in_the_pan and not doneness and item.is_solid and _COOKING.search(context.step):
         return "cooked" if is_meat or food.group in ("grain", "pasta") else "softened"
     if is_meat and (any(word in item.name for word in _READY_COOKED) or item.entity.form == "shredded"):

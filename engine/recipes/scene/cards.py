@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from PIL import Image
 
-from engine.recipes.scene.labels import Label, temperature_in, time_in, with_card, with_tag
+from engine.recipes.scene.labels import Notice, temperature_in, time_in, with_card, with_tag
 from engine.recipes.scene.look import Look
 from engine.recipes.scene.setting import SIZE, Setting
 from engine.recipes.states.lexicon import find_vessels
@@ -23,7 +23,7 @@ def draw_card(text: str, look: Look, size: int = SIZE) -> Image.Image:
     if vessel and _PREPARING.search(text):
         picture = _empty(vessel, look, size).copy()
         return with_tag(picture, temperature, look) if temperature else picture
-    plain = Label("oven" if re.search(r"\b(oven|broiler)\b", text, re.IGNORECASE) else "note", ())
+    plain = Notice("oven" if re.search(r"\b(oven|broiler)\b", text, re.IGNORECASE) else "note", ())
     return with_card(_empty(None, look, size), temperature or time_in(text) or plain, look)
 
 

@@ -9,13 +9,13 @@ from engine.recipes.scene.look import COOKWARE, Look
 from engine.recipes.scene.render.mesh import Material, Mesh, blend, join, rgb
 from engine.recipes.scene.render.noise import Array, noise, ramp, random_for
 from engine.recipes.scene.solids import ball, lathe, outline, puck, resampled, rod, sheet, smoothed, tube
-from engine.recipes.scene.vessels import Vessel
+from engine.recipes.scene.vessels import Ware
 
 SIDES = 144
 CREAM, PORCELAIN, BLACK = "e2d9c6", "e6e4df", "222224"
 
 
-def _finish(vessel: Vessel, look: Look) -> tuple[Array, Array, Array, Material]:
+def _finish(vessel: Ware, look: Look) -> tuple[Array, Array, Array, Material]:
     """The colours of the inside, the rim and the outside, and the material."""
     ware = COOKWARE[look.cookware]
     stoneware = materials.CERAMIC.speckled(rgb("8a7a66"), 0.08, 0.12)
@@ -36,17 +36,17 @@ def _finish(vessel: Vessel, look: Look) -> tuple[Array, Array, Array, Material]:
     return rgb(inside), rgb(rim), rgb(outside), material
 
 
-def _swept(vessel: Vessel, profile: Array, colour: Array) -> Mesh:
+def _swept(vessel: Ware, profile: Array, colour: Array) -> Mesh:
     return lathe(profile, colour, SIDES, vessel.squareness, vessel.longer)
 
 
-def inner_surface(vessel: Vessel) -> Mesh:
+def inner_surface(vessel: Ware) -> Mesh:
     """What food can rest on."""
     profile = [*resampled(vessel.profile, 60), (vessel.radius + vessel.wall + 0.3, vessel.rim)]
     return _swept(vessel, np.array(profile), np.ones(3))
 
 
-def body(vessel: Vessel, look: Look) -> list[Mesh]:
+def body(vessel: Ware, look: Look) -> list[Mesh]:
     if vessel.finish == "none":
         return []
     inside, rim, outside, material = _finish(vessel, look)
@@ -66,81 +66,81 @@ def body(vessel: Vessel, look: Look) -> list[Mesh]:
     return [mesh.grained(12, 12, 0.6) if vessel.finish in ("steel", "bamboo") else mesh]
 
 
-def fittings(vessel: Vessel, look: Look) -> list[Mesh]:
+def fittings(vessel: Ware, look: Look) -> list[Mesh]:
     return [mesh for name in vessel.fittings for mesh in _FITTINGS[name](vessel, look)]
 
 
-def _as_outside(mesh: Mesh, vessel: Vessel, look: Look) -> list[Mesh]:
+def _as_outside(mesh: Mesh, vessel: Ware, look: Look) -> list[Mesh]:
     _, _, outside, material = _finish(vessel, look)
     return [mesh.painted(outside).made_of(material)]
 
 
-def _handle(vessel: Vessel, look: Look) -> list[Mesh]:
+def _handle(vessel: Ware, look: Look) -> list[Mesh]:
     bar = rod(19, [2.3, 1.1, 1.15, 1.45, 1.6], flatness=0.36, detail=40, sides=20, blunt=30, squareness=2.8)
     return _as_outside(
         bar.moved(9.5).turned(pitch=-0.14).moved(vessel.radius, 0, vessel.rim - 0.9).turned(0.72), vessel, look
     )
 
 
-def _loops(vessel: Vessel, look: Look) -> list[Mesh]:
+def _loops(vessel: Ware, look: Look) -> list[Mesh]:
     path = smoothed([(-0.1, -3.8, 0), (2.6, -3.4, 0.3), (2.9, 0, 0.35), (2.6, 3.4, 0.3), (-0.1, 3.8, 0)], 3)
     loop = tube(path, 0.55, sides=12, flatness=0.75).moved(vessel.radius + vessel.longer + 0.2, 0, vessel.rim - 0.9)
     return _as_outside(join([loop, loop.turned(np.pi)]).turned(0 if vessel.longer else 0.55), vessel, look)
 
 
-def _ear(vessel: Vessel, look: Look) -> list[Mesh]:
+def _ear(vessel: Ware, look: Look) -> list[Mesh]:
     size = min(vessel.depth, 11) * 0.36
     path = smoothed([(0.1, 0, 1), (0.9, 0, 1.15), (1.15, 0, 0), (0.6, 0, -0.8), (0, 0, -0.95)], 3) * size
     ear = tube(path, 0.55, sides=14).moved(vessel.radius - 0.1, 0, vessel.rim - 1.45 * size).turned(0.15)
     return _as_outside(ear, vessel, look)
 
 
-def _grip(vessel: Vessel, look: Look) -> list[Mesh]:
+def _grip(vessel: Ware, look: Look) -> list[Mesh]:
     grip = ball((2, 5, 1.4), rgb(BLACK), squareness=5).moved(0, -vessel.radius - 5, vessel.rim - 2)
     return [grip.made_of(materials.PLASTIC)]
 
 
-def _housing(vessel: Vessel, look: Look) -> list[Mesh]:
+def _housing(vessel: Ware, look: Look) -> list[Mesh]:
     out, top = vessel.radius + vessel.wall + 0.5, vessel.rim - 0.7
     wall = np.array([(out - 1, top), (out - 0.1, top), (out, top - 0.2), (out, top - 0.5), (out, 0)])
     shell = _swept(vessel, wall, rgb(COOKWARE[look.cookware].metal)).made_of(materials.STEEL)
     return [shell, *(part.moved(0, -out, top / 2) for part in table.control_panel(min(8, 1.3 * top)))]
 
 
-def _motor(vessel: Vessel, look: Look) -> list[Mesh]:
+def _motor(vessel: Ware, look: Look) -> list[Mesh]:
     radius, height = vessel.radius_at(vessel.floor + 1) + 1.5, vessel.floor - 1.2
     base = puck(radius, height, rgb("d9d9d6"), 1.0, squareness=3).made_of(materials.CERAMIC)
     return [base, *(part.moved(0, -radius, height / 2) for part in table.control_panel(5))]
 
 
-def _spindle(vessel: Vessel, look: Look) -> list[Mesh]:
+def _spindle(vessel: Ware, look: Look) -> list[Mesh]:
     return [puck(1.3, 0.85 * vessel.depth, rgb("d8d8d6"), 0.5).moved(z=vessel.floor).made_of(materials.PLASTIC)]
 
 
-def _funnel(vessel: Vessel, look: Look) -> list[Mesh]:
+def _funnel(vessel: Ware, look: Look) -> list[Mesh]:
     top = vessel.rim + 0.8
     return _as_outside(lathe(smoothed([(1.3, 0.5), (1.3, top), (1.8, top), (2.6, 0.5)])), vessel, look)
 
 
-def _pestle(vessel: Vessel, look: Look) -> list[Mesh]:
+def _pestle(vessel: Ware, look: Look) -> list[Mesh]:
     pestle = rod(14, [2, 1.6, 1.1, 1.2], detail=24, sides=20).moved(6).turned(0.6, -0.85).moved(1.8, 1.2, 3.2)
     return _as_outside(pestle, vessel, look)
 
 
-def _threads(vessel: Vessel, look: Look) -> list[Mesh]:
+def _threads(vessel: Ware, look: Look) -> list[Mesh]:
     turn = np.linspace(0, 4.4 * np.pi, 120)
     path = np.stack([np.cos(turn), np.sin(turn), 0 * turn], -1) * (vessel.radius + 0.3)
     return _as_outside(tube(path, 0.13).moved(z=np.repeat(vessel.rim - 0.4 - 0.08 * turn, 10)), vessel, look)
 
 
-def _holes(vessel: Vessel, look: Look) -> list[Mesh]:
+def _holes(vessel: Ware, look: Look) -> list[Mesh]:
     rings = resampled(vessel.profile, 16)[4:-2]
     hole = ball(0.2, rgb("3a3a3c"), 3)
     ring = join([hole.moved(radius, 0, height).turned(0.08 * at) for at, (radius, height) in enumerate(rings)])
     return [join([ring.turned(turn) for turn in np.arange(40) * np.pi / 20]).made_of(materials.PAPER)]
 
 
-def _bars(vessel: Vessel, gap: float, radius: float, height: float, across: bool = False, flatness: float = 1) -> Mesh:
+def _bars(vessel: Ware, gap: float, radius: float, height: float, across: bool = False, flatness: float = 1) -> Mesh:
     area = vessel.area(vessel.rim)
     length, width = (area.half_y, area.half_x) if across else (area.half_x, area.half_y)
     offsets = np.arange(-(width // gap), width // gap + 1) * gap
@@ -152,24 +152,24 @@ def _bars(vessel: Vessel, gap: float, radius: float, height: float, across: bool
     return join(bars).turned(across * np.pi / 2)
 
 
-def _hoop(vessel: Vessel, radius: float, height: float) -> Mesh:
+def _hoop(vessel: Ware, radius: float, height: float) -> Mesh:
     ring = outline(SIDES, vessel.squareness) * (vessel.radius + vessel.longer, vessel.radius)
     return tube(np.column_stack([[*ring, *ring[:2]], np.full(SIDES + 2, height)]), radius)
 
 
-def _slots(vessel: Vessel, look: Look) -> list[Mesh]:
+def _slots(vessel: Ware, look: Look) -> list[Mesh]:
     return [
         _bars(vessel, 1.9, 0.2, vessel.floor, flatness=0.1).scaled(0.9, 0.9, 1).painted(0.25 * _finish(vessel, look)[0])
     ]
 
 
-def _studs(vessel: Vessel, look: Look) -> list[Mesh]:
+def _studs(vessel: Ware, look: Look) -> list[Mesh]:
     stud = ball((0.6, 0.6, 0.55), detail=6, squareness=5)
     cells = [(x, y) for x in np.arange(-8.1, 9, 1.8) for y in np.arange(-8.1, 9, 1.8) if np.hypot(x, y) < 8.9]
     return _as_outside(join([stud.moved(x, y, vessel.floor) for x, y in cells]), vessel, look)
 
 
-def _wires(vessel: Vessel, look: Look) -> list[Mesh]:
+def _wires(vessel: Ware, look: Look) -> list[Mesh]:
     top = vessel.floor
     wires = [
         _bars(vessel, 1.35, 0.075, top - 0.08),
@@ -179,7 +179,7 @@ def _wires(vessel: Vessel, look: Look) -> list[Mesh]:
     return [join(wires).painted(rgb("3b3b3e")).made_of(materials.PLASTIC)]
 
 
-def _grate(vessel: Vessel, look: Look) -> list[Mesh]:
+def _grate(vessel: Ware, look: Look) -> list[Mesh]:
     out, top, random = vessel.radius + 0.3, vessel.floor, random_for("coals")
     kettle = lathe(
         [(0, 0.2), (out - 2, 0.2), (out, 2), (out, top + 0.5), (out + 0.6, top + 0.6), (out + 0.6, 0)],
@@ -193,7 +193,7 @@ def _grate(vessel: Vessel, look: Look) -> list[Mesh]:
     return [kettle.made_of(materials.CERAMIC), coals.made_of(materials.STONE), bars.made_of(materials.IRON)]
 
 
-def _board(vessel: Vessel, look: Look) -> list[Mesh]:
+def _board(vessel: Ware, look: Look) -> list[Mesh]:
     return [
         table.wooden(
             puck(vessel.radius, vessel.floor, bevel=0.35, rings=56, sides=280, squareness=12, longer=vessel.longer)
@@ -201,14 +201,14 @@ def _board(vessel: Vessel, look: Look) -> list[Mesh]:
     ]
 
 
-def _parchment(vessel: Vessel, look: Look) -> list[Mesh]:
+def _parchment(vessel: Ware, look: Look) -> list[Mesh]:
     area = vessel.area().inset(0.75)
     paper = sheet(lambda u, v: (area.half_x * u, area.half_y * v, vessel.floor + 0.03), rgb("dfd0b4"), 90, 70)
     creases = np.abs(noise(paper.points, 9, 3, 2))
     return [paper.moved(z=0.045 * creases).turned(0.012).made_of(materials.PAPER)]
 
 
-def _tray(vessel: Vessel, look: Look) -> list[Mesh]:
+def _tray(vessel: Ware, look: Look) -> list[Mesh]:
     half_x, half_y = np.max(vessel.cups, 0) + vessel.radius + 1.5
     top = sheet(lambda u, v: (half_x * u, half_y * v, vessel.rim), rows=190, columns=130)
     solid = np.min([np.hypot(top.x - x, top.y - y) for x, y in vessel.cups], 0) > vessel.radius + 0.03
@@ -217,7 +217,7 @@ def _tray(vessel: Vessel, look: Look) -> list[Mesh]:
     return _as_outside(join([top.where(solid), edge]), vessel, look)
 
 
-def _bag(vessel: Vessel, look: Look) -> list[Mesh]:
+def _bag(vessel: Ware, look: Look) -> list[Mesh]:
     half_x, half_y = vessel.radius + vessel.longer + 1.5, vessel.radius + 1.5
     film = sheet(
         lambda u, v: (half_x * u, half_y * v, 0.3 + 5.5 * ((1 - u**4) * (1 - v**4)) ** 0.8), rgb("e6eef0"), 70, 70
@@ -227,13 +227,13 @@ def _bag(vessel: Vessel, look: Look) -> list[Mesh]:
     return [film, join(seal).made_of(materials.PLASTIC)]
 
 
-def _beside(utensil: Callable[[Look], list[Mesh]]) -> Callable[[Vessel, Look], list[Mesh]]:
+def _beside(utensil: Callable[[Look], list[Mesh]]) -> Callable[[Ware, Look], list[Mesh]]:
     return lambda vessel, look: [
         part.turned(-1.95).moved(vessel.radius + 3.4, -0.12 * vessel.radius, 0.05) for part in utensil(look)
     ]
 
 
-_FITTINGS: dict[str, Callable[[Vessel, Look], list[Mesh]]] = {
+_FITTINGS: dict[str, Callable[[Ware, Look], list[Mesh]]] = {
     "handle": _handle,
     "loops": _loops,
     "ear": _ear,

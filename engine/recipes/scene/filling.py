@@ -17,10 +17,9 @@ from engine.recipes.scene.solids import lathe
 from engine.recipes.scene.spoonfuls import POOLS, crumbs, filler, meat_mixture
 from engine.recipes.scene.stage import Area
 from engine.recipes.scene.wholes import as_carved, put_wholes
-from engine.recipes.scene.worktop import ONE_LAYER_VESSELS, Worktop
+from engine.recipes.scene.worktop import Worktop
+from engine.recipes.states.lexicon.vessels import ONE_LAYER_VESSELS, OPEN_VESSELS, POTS
 
-OPEN_VESSELS = ("rack", "grill", "colander", "air fryer", "steamer", "cutting board")
-"""They hold no liquid."""
 FLOATS, BINDS = 0.62, 0.42
 """The shares of the weight above which a liquid hides most of the pieces, and above which a thick mass does."""
 WATER_MURK = 0.3
@@ -57,7 +56,7 @@ def _as_served(top: Worktop, mass: Blend, food: Portion) -> Portion:
             food.food.shape == "roast" and food.item.grams < 550
         ):
             return food.cut("chunks" if food.food.shape in ("breast", "thigh", "roast") else "sliced")
-    return as_carved(food) if top.vessel.is_flat and not top.vessel.heated else food
+    return as_carved(food) if top.vessel.is_flat and not top.vessel.on_heat else food
 
 
 def wetness(top: Worktop, mass: Blend) -> float:
@@ -65,9 +64,9 @@ def wetness(top: Worktop, mass: Blend) -> float:
     vessel, groups = top.setting.vessel, {food.food.group for food in mass.pieces}
     if vessel in OPEN_VESSELS and mass.consistency in RUNNY:
         return 0
-    if (top.vessel.heated or vessel.startswith("baking")) and 0.7 * mass.mass < mass.grams_of("oil", "fat") < 220:
+    if (top.vessel.on_heat or vessel.startswith("baking")) and 0.7 * mass.mass < mass.grams_of("oil", "fat") < 220:
         return 0  # So little fat only coats what fries in it.
-    is_boiling = vessel in ("pot", "saucepan") and mass.murk < WATER_MURK and mass.mass > 100 and "grain" not in groups
+    is_boiling = vessel in POTS and mass.murk < WATER_MURK and mass.mass > 100 and "grain" not in groups
     if is_boiling or mass.name in _THIN or (top.mentions("soup", "chowder") and mass.mass > 300):
         return max(mass.mass / (mass.mass + mass.solids + 1e-6), 0.7)
     is_saucy = mass.name in _SAUCY or (mass.name == "sauce" and mass.mass > 250 and groups.isdisjoint(STARCHES))
@@ -104,7 +103,7 @@ def _mass_with_pieces(top: Worktop, mass: Blend, wet: float) -> None:
 
 
 def _show_heat(top: Worktop, mass: Blend, area: Area) -> None:
-    is_heated = top.vessel.heated and mass.doneness not in ("", "chilled", "frozen", "baked")
+    is_heated = top.vessel.on_heat and mass.doneness not in ("", "chilled", "frozen", "baked")
     if is_heated and mass.grams_of("oil", "fat") > 0.8 * mass.mass:
         masses.bubbles(top, mass, area, 600 if mass.solids else 200, 0.24)
     elif is_heated:
@@ -132,7 +131,7 @@ def _pieces_in_sauce(top: Worktop, mass: Blend, wet: float) -> None:
     if vessel.is_flat:
         area = top.area if has_large else top.heap_area(bulk)
     else:
-        if bulk > (330 if vessel.heated and not is_pool else 120):
+        if bulk > (330 if vessel.on_heat and not is_pool else 120):
             level = max(top.fill_level(bulk) - 1.4, vessel.floor)
         area = vessel.area(level + 0.9).inset(0.25)
     coat = Coat.clinging(mass, mass.solids) if mass.melted or mass.specks else None
@@ -145,14 +144,14 @@ def _pieces_in_sauce(top: Worktop, mass: Blend, wet: float) -> None:
             top, small, area, 2.9 - 3.4 * wet, coat, 0.3 + 0.45 * wet, least=(2.6 if is_starchy else 1.5) - 2.5 * wet
         )
     elif small and (
-        level > vessel.floor or (is_heap and not vessel.heated and top.setting.vessel not in ONE_LAYER_VESSELS)
+        level > vessel.floor or (is_heap and not vessel.on_heat and top.setting.vessel not in ONE_LAYER_VESSELS)
     ):
         _bed(
-            top, replace(mass, pieces=tuple(small)), area, level, 0 if has_large else 0.5 if vessel.heated else 3, coat
+            top, replace(mass, pieces=tuple(small)), area, level, 0 if has_large else 0.5 if vessel.on_heat else 3, coat
         )
         scatter(top, small, area, 3.2, coat, 0.3, least=2.6)
     else:
-        if vessel.heated and mass.grams_of("oil", "fat") and top.setting.vessel not in (*OPEN_VESSELS, "baking sheet"):
+        if vessel.on_heat and mass.grams_of("oil", "fat") and top.setting.vessel not in (*OPEN_VESSELS, "baking sheet"):
             oil = replace(mass, colour=blend(OIL, mass.colour, 0.2), consistency="liquid", murk=0.5)
             masses.mound(top, oil, top.area.scaled(0.85), 0.1)
         least = 2.0 if is_starchy and starch > 90 and not vessel.is_flat else 0.75 * (bulk > 50 and not has_large)

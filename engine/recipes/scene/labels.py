@@ -21,13 +21,13 @@ _LEVEL = re.compile(r"\b(medium[- ]high|medium[- ]low|medium|high|low) heat", re
 
 
 @dataclass(frozen=True)
-class Label:
+class Notice:
     icon: str
     """oven, clock or note."""
     lines: tuple[str, ...]
 
 
-def temperature_in(text: str) -> Label | None:
+def temperature_in(text: str) -> Notice | None:
     """The first temperature on each scale."""
     scales: dict[str, str] = {}
     for degrees, after_sign, alone in _TEMPERATURE.findall(text):
@@ -35,18 +35,18 @@ def temperature_in(text: str) -> Label | None:
     lines = tuple(f"{degrees}°{scale}" for scale, degrees in scales.items() if scale or len(scales) == 1)
     if not lines and (level := _LEVEL.search(text)):
         lines = (level[1].capitalize(), "heat")
-    return Label("oven", lines) if lines else None
+    return Notice("oven", lines) if lines else None
 
 
-def time_in(text: str) -> Label | None:
+def time_in(text: str) -> Notice | None:
     if not (time := _TIME.search(text)):
         return None
-    return Label(
+    return Notice(
         "clock", (f"{re.sub(' ?(-|–|to) ?', '-', time[1])} {_UNITS[time[2].lower()]}" if time[1] else "Overnight",)
     )
 
 
-def with_card(picture: Image.Image, label: Label, look: Look) -> Image.Image:
+def with_card(picture: Image.Image, label: Notice, look: Look) -> Image.Image:
     """A large card in the middle."""
     unit = picture.width * _OVERSAMPLING / 100
     card = Image.new("RGBA", (round(62 * unit), round(68 * unit)))
@@ -62,7 +62,7 @@ def with_card(picture: Image.Image, label: Label, look: Look) -> Image.Image:
     return _laid_on(picture, card, 0.5, 0.49)
 
 
-def with_tag(picture: Image.Image, label: Label, look: Look) -> Image.Image:
+def with_tag(picture: Image.Image, label: Notice, look: Look) -> Image.Image:
     """A small tag in the top left corner."""
     unit = picture.width * _OVERSAMPLING / 100
     font, words = (

@@ -8,16 +8,22 @@ import numpy as np
 from engine.recipes.scene import heaps, masses, toppings
 from engine.recipes.scene.blends import Blend, is_runny
 from engine.recipes.scene.dishes import drawer_of
-from engine.recipes.scene.filling import OPEN_VESSELS, fill
+from engine.recipes.scene.filling import fill
 from engine.recipes.scene.masses import RUNNY
 from engine.recipes.scene.pieces import is_large
 from engine.recipes.scene.portion import Portion
 from engine.recipes.scene.stage import Area
 from engine.recipes.scene.wholes import eggs, is_cracked_egg
-from engine.recipes.scene.worktop import SERVING_VESSELS, Worktop
+from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
+from engine.recipes.states.lexicon.vessels import (
+    BAKING_TINS,
+    OPEN_VESSELS,
+    PLATES_AND_BOARD,
+    SERVING_VESSELS,
+    WORK_SURFACES,
+)
 
-_WORK_SURFACES = ("cutting board", "counter")
 MOST_ITEMS = 24
 """In one vessel. The lightest of any more are left out, which bounds the time that a picture takes."""
 
@@ -28,7 +34,7 @@ def arrange(top: Worktop) -> None:
     sides = [item for item in items[1:] if item.entity.position == "beside"]
     items = [item for item in items if item not in sides]
     # What is served beside a pan or a glass is not in it.
-    has_room = top.setting.vessel in ("plate", "platter", "serving bowl", "cutting board")
+    has_room = top.setting.vessel in PLATES_AND_BOARD
     names = {item.key for item in items}
     sides = [side for side in sides if has_room and side.key not in names and not toppings.is_unseen(side)]
     items += [side.but(position="top") for side in sides if _is_seasoning(side)]
@@ -71,7 +77,7 @@ def _main(top: Worktop, items: Sequence[Item]) -> None:
     shaped, earlier = [item for item, _ in dishes], items[: items.index(dish)]
     others = [item for item in items if item not in shaped]
     under = [i for i in others if i.entity.position == "mixed" or (i in earlier and i.entity.position != "top")]
-    if under and (top.vessel.heated or sum(item.grams for item in under) > 100):
+    if under and (top.vessel.on_heat or sum(item.grams for item in under) > 100):
         _without_dish(top, under)
     drawer(top, dish, [item for item in (*others, *shaped) if item not in under and item is not dish])
 
@@ -121,7 +127,7 @@ def _runs_in(top: Worktop, item: Item, under: Sequence[Item]) -> bool:
         return False
     below = Blend.of(under)
     is_loose = below.solids > 3 * below.mass and not any(map(is_large, below.pieces)) and item.grams < below.solids
-    return top.vessel.heated or (is_loose and top.setting.vessel in ("baking dish", "bowl", "cake pan"))
+    return top.vessel.on_heat or (is_loose and top.setting.vessel in (*BAKING_TINS, "bowl"))
 
 
 def _is_for_dredging(item: Item) -> bool:
@@ -153,7 +159,7 @@ def _not_stirred_in(top: Worktop, items: Sequence[Item]) -> list[Item]:
     total, apart, is_settled = sum(item.grams for item in items), [], False
     for item in reversed(items):
         is_worked = item.entity.position == "mixed" or bool(item.entity.doneness or item.mixture)
-        is_settled |= is_worked and top.setting.vessel not in _WORK_SURFACES
+        is_settled |= is_worked and top.setting.vessel not in WORK_SURFACES
         if (is_cracked_egg(item) or not is_settled) and _lies_apart(top, item, item.grams / total):
             apart.append(item)
     return apart[::-1]
@@ -163,7 +169,7 @@ def _lies_apart(top: Worktop, item: Item, share: float) -> bool:
     """``share`` is its part of the weight in the vessel."""
     food, setting = None if item.mixture else item.food, top.setting
     if (
-        setting.vessel in _WORK_SURFACES
+        setting.vessel in WORK_SURFACES
         and len(setting.items) > 1
         and (item.is_solid or item.entity.position != "mixed")
     ):

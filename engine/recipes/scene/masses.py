@@ -12,6 +12,7 @@ from engine.recipes.scene.render.noise import Array, noise, ramp
 from engine.recipes.scene.solids import ball, lathe, sheet, tube
 from engine.recipes.scene.stage import Area, Batch, Stage
 from engine.recipes.scene.worktop import Worktop
+from engine.recipes.states.lexicon.vessels import MIXING_BOWLS
 
 _MATERIALS = {
     "liquid": materials.LIQUID,
@@ -154,7 +155,7 @@ def spread(top: Worktop, mass: Blend, grams: float) -> tuple[Area, float]:
     )
     if not (vessel.is_flat or is_little):
         level = top.fill_level(grams * (1.6 if mass.consistency in ("whipped", "powder") else 1))
-        is_stirred = top.setting.vessel in ("bowl", "small bowl", "saucepan") and not top.is_served
+        is_stirred = top.setting.vessel in (*MIXING_BOWLS, "saucepan") and not top.is_served
         if is_stirred and mass.consistency in ("batter", "soft", "whipped", "sauce") and len(mass.melted) > 1:
             _smear(top, mass, level)
         return pool(top, mass, level), level

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from engine.recipes.states.colours import ANIMAL_GROUPS, stirred_foods
 from engine.recipes.states.items import Entity, Item, walk
 from engine.recipes.states.ledger import StepState
+from engine.recipes.states.lexicon.vessels import PLATES
 
-PLATES = ("plate", "platter", "serving bowl")
 _STIRRING = ("toss", "stir", "mix", "combine", "fold")
 _SIDE_DISH_GRAMS = 80
 

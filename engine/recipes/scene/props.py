@@ -14,9 +14,10 @@ from engine.recipes.scene.vessels import PINCH_BOWL
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Entity, Item, walk
 from engine.recipes.states.lexicon import Food, find_food
+from engine.recipes.states.lexicon.vessels import MIXING_BOWLS, PANS, POTS
 
 PROP_RADIUS = 2.7
-_STIRRED_IN = ("bowl", "small bowl", "skillet", "saucepan", "pot", "wok")
+_STIRRED_IN = (*MIXING_BOWLS, *PANS, *POTS)
 _WHISKING, _STIRRING = ("whisk", "whip", "beat"), ("stir", "mix", "fold", "toss", "saut", "combine", "cream ")
 # How many are shown, of the foods that are shown whole.
 _SHOWN_WHOLE = {"egg": 2, "citrus": 1, "clove": 4, "chilli": 2, "sprig": 2, "leaf": 4, "mushroom": 2, "berry": 7}

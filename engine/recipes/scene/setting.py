@@ -9,16 +9,10 @@ from engine.recipes.scene.plating import plated
 from engine.recipes.states.items import Item, walk
 from engine.recipes.states.ledger import StepState
 from engine.recipes.states.lexicon import find_vessel
+from engine.recipes.states.lexicon.vessels import MIXING_VESSELS
 
 SIZE = 768
 """Of a picture, in pixels."""
-_SERVED_IN = {
-    "soup": "serving bowl",
-    "broth": "serving bowl",
-    "porridge": "serving bowl",
-    "drink": "glass",
-    "smoothie": "glass",
-}
 
 
 @dataclass(frozen=True)
@@ -70,15 +64,11 @@ def setting_of(state: StepState, earlier: Sequence[StepState], title: str, is_la
 
 
 def _fit_for(vessel: str, state: StepState) -> str:
-    """The ledger may leave food where it cannot be: nothing is baked in a bag, and no soup is served on a plate."""
+    """The ledger may leave food where it cannot be: nothing is baked in a bag or on the counter."""
     main = max(state.in_view(), key=lambda item: item.grams, default=None)
     if main is None or main.mixture is None:
         return vessel
-    if (
-        vessel in ("bag", "blender", "food processor", "jug")
-        and main.mixture.kind == "assembled"
-        and main.entity.doneness == "baked"
-    ):
+    if vessel in MIXING_VESSELS and main.mixture.kind == "assembled" and main.entity.doneness == "baked":
         return "baking dish"
     if (
         vessel in ("bag", "bowl")
@@ -88,7 +78,7 @@ def _fit_for(vessel: str, state: StepState) -> str:
         return "plate"
     if vessel == "counter" and main.entity.doneness in ("baked", "golden") and "bake" in state.text.lower():
         return "baking sheet"
-    return _SERVED_IN.get(main.mixture.name, vessel) if vessel in ("plate", "platter") else vessel
+    return vessel
 
 
 def _context(states: Sequence[StepState], vessel: str, title: str, is_last: bool) -> Context:

@@ -16,8 +16,9 @@ from engine.recipes.scene.render.mesh import blend, rgb
 from engine.recipes.scene.spoonfuls import spoonful
 from engine.recipes.scene.stage import Area
 from engine.recipes.scene.wholes import as_carved, eggs, is_cracked_egg
-from engine.recipes.scene.worktop import SERVING_VESSELS, Worktop
+from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
+from engine.recipes.states.lexicon.vessels import SERVING_VESSELS
 
 MELTED_CHEESE, CARAMEL = rgb("f6d98a"), rgb("e2a448")
 _FIRM_CHEESES = ("feta", "halloumi", "paneer", "goat", "cotija", "queso fresco")
@@ -121,7 +122,7 @@ def _pour(top: Worktop, mass: Blend, area: Area, depth: float) -> None:
     is_fat = is_runny and not mass.pieces and mass.grams_of("oil", "fat", "egg") > 0.8 * mass.mass
     if is_fat and (mass.doneness or not top.is_served):
         return  # It is brushed on, or has soaked in.
-    is_plated = top.is_served and not top.vessel.heated and area.radius > 5
+    is_plated = top.is_served and not top.vessel.on_heat and area.radius > 5
     is_layer = (depth > 0.35 or mass.form == "spread") and (
         not is_plated or top.mentions("cake", "pie", "bars", "brownie")
     )

@@ -9,10 +9,11 @@ from engine.recipes.scene.render.noise import Array
 from engine.recipes.scene.setting import Setting
 from engine.recipes.scene.solids import OBLONG, ROUND, Profile, resampled, smoothed
 from engine.recipes.scene.stage import Area
+from engine.recipes.states.lexicon.vessels import ON_HEAT
 
 
 @dataclass(frozen=True)
-class Vessel:
+class Ware:
     inside: Profile
     """(radius, height) pairs from the middle of the floor to the rim."""
     finish: str
@@ -27,7 +28,7 @@ class Vessel:
     yaw: float = 0.0
     cups: tuple[tuple[float, float], ...] = ((0.0, 0.0),)
     """Where it stands, or each of them for a set."""
-    heated: bool = False
+    on_heat: bool = False
     """It has its own heat under it. What goes in the oven does not."""
 
     @cached_property
@@ -87,42 +88,40 @@ def _flat(radius: float, height: float, lip: float = 0.0) -> Profile:
 
 
 _PLATE = [(0, 0.6), (7, 0.6), (9.6, 0.6), (10.8, 0.9), (11.8, 1.6), (12.5, 1.9)]
-_POT = Vessel(_straight(11.6, 9, 0.7), "enamel", ("loops",), 0.6, elevation=60, fill=0.93, heated=True)
-_TIN = Vessel(_straight(11.2, 4.6, 0.3, 0.35), "tin", wall=0.3, elevation=50)
-_GLASS = Vessel(_straight(3.9, 11, 0.6, 1.1), "glass", wall=0.2, elevation=24, fill=0.72)
-_TRAY = Vessel(_flat(13, 0.4, 1.4), "tin", ("parchment",), 0.4, 4.2, 14, 60, 1.16, 0.13)
+_POT = Ware(_straight(11.6, 9, 0.7), "enamel", ("loops",), 0.6, elevation=60, fill=0.93)
+_TIN = Ware(_straight(11.2, 4.6, 0.3, 0.35), "tin", wall=0.3, elevation=50)
+_GLASS = Ware(_straight(3.9, 11, 0.6, 1.1), "glass", wall=0.2, elevation=24, fill=0.72)
+_TRAY = Ware(_flat(13, 0.4, 1.4), "tin", ("parchment",), 0.4, 4.2, 14, 60, 1.16, 0.13)
 
-PINCH_BOWL = Vessel(_bowl(2.7, 2.25), "porcelain", wall=0.22)
-VESSELS = {
-    "skillet": Vessel([(0, 0.6), (7, 0.6), (10.2, 0.6), (11.6, 1.2), (12.8, 4.6)], "iron", ("handle",), heated=True),
-    "saucepan": Vessel(_straight(9.3, 7.4), "steel", ("handle",), 0.3, fill=0.9, heated=True),
+PINCH_BOWL = Ware(_bowl(2.7, 2.25), "porcelain", wall=0.22)
+_WARES = {
+    "skillet": Ware([(0, 0.6), (7, 0.6), (10.2, 0.6), (11.6, 1.2), (12.8, 4.6)], "iron", ("handle",)),
+    "saucepan": Ware(_straight(9.3, 7.4), "steel", ("handle",), 0.3, fill=0.9),
     "pot": _POT,
-    "wok": Vessel([(0, 0.6), (6, 0.6), (11, 2.4), (14.2, 7)], "iron", ("handle",), 0.3, fill=0.97, heated=True),
+    "wok": Ware([(0, 0.6), (6, 0.6), (11, 2.4), (14.2, 7)], "iron", ("handle",), 0.3, fill=0.97),
     "slow cooker": replace(_POT, finish="crock", fittings=("housing", "loops"), longer=2.6, wall=1.0, fill=0.97),
     "pressure cooker": replace(_POT, finish="steel", fittings=("housing",), wall=0.5),
-    "griddle": Vessel(_flat(12.5, 0.8, 1.0), "iron", ("loops",), 0.5, 2.5, 6, fill=1.04, yaw=0.13, heated=True),
-    "grill": Vessel(_flat(14, 4.2), "none", ("grate",), fill=0.98, yaw=0.4, heated=True),
-    "waffle iron": Vessel(_flat(10, 3.2, 0.9), "iron", ("housing", "studs"), 1.0, fill=0.86, heated=True),
-    "air fryer": Vessel(_straight(10.8, 6), "iron", ("slots", "grip"), 0.9, 0, 4.5, 60, yaw=0.2, heated=True),
-    "steamer": Vessel(_straight(11.4, 4.4, 0, 2), "bamboo", ("slots",), 0.9, heated=True),
-    "bowl": Vessel(_bowl(11.6, 8.4), "glaze", fill=0.92),
-    "small bowl": Vessel(_bowl(7.2, 5), "glaze", wall=0.35, fill=0.8),
-    "serving bowl": Vessel(_bowl(10.4, 5.4), "glaze", ("spoon",), elevation=54, fill=0.96),
-    "colander": Vessel(_bowl(11.4, 7.8), "steel", ("loops", "holes"), 0.25, fill=0.88),
-    "blender": Vessel(_straight(6.6, 15, 1.8, 6.5), "glass", ("motor", "ear"), 0.3, 0, 2.6, 33, 0.92),
-    "food processor": Vessel(
-        _straight(9, 9, 0.2, 5), "glass", ("motor", "ear", "spindle"), 0.3, elevation=52, fill=0.9
-    ),
-    "mortar": Vessel(_bowl(6.6, 5.4), "stone", ("pestle",), 1.4, fill=0.78),
-    "cutting board": Vessel(_flat(12, 1.7), "none", ("board",), 0, 4.2, 12, 58, 1.2, 0.13),
-    "counter": Vessel(_flat(13, 0.05), "none", (), 0, 1, elevation=52, fill=1.0),
-    "rack": Vessel(_flat(12.5, 1.5), "none", ("wires",), 0, 3.5, 14, 48, 1.1, 0.13),
-    "bag": Vessel(_flat(10, 0.2), "none", ("bag",), 0, 2.5, 6, 58, 0.92, 0.2),
-    "jar": Vessel(_straight(4.6, 9.4, 0, 0.6), "glass", ("threads",), 0.25, elevation=34, fill=0.76),
-    "jug": Vessel(_straight(6, 10.5, 0.9, 0.6), "glass", ("ear",), 0.25, elevation=38, fill=0.78),
-    "shaker": Vessel(_straight(4.5, 12.5, 1.1), "steel", wall=0.2, elevation=46, fill=0.76),
+    "griddle": Ware(_flat(12.5, 0.8, 1.0), "iron", ("loops",), 0.5, 2.5, 6, fill=1.04, yaw=0.13),
+    "grill": Ware(_flat(14, 4.2), "none", ("grate",), fill=0.98, yaw=0.4),
+    "waffle iron": Ware(_flat(10, 3.2, 0.9), "iron", ("housing", "studs"), 1.0, fill=0.86),
+    "air fryer": Ware(_straight(10.8, 6), "iron", ("slots", "grip"), 0.9, 0, 4.5, 60, yaw=0.2),
+    "steamer": Ware(_straight(11.4, 4.4, 0, 2), "bamboo", ("slots",), 0.9),
+    "bowl": Ware(_bowl(11.6, 8.4), "glaze", fill=0.92),
+    "small bowl": Ware(_bowl(7.2, 5), "glaze", wall=0.35, fill=0.8),
+    "serving bowl": Ware(_bowl(10.4, 5.4), "glaze", ("spoon",), elevation=54, fill=0.96),
+    "colander": Ware(_bowl(11.4, 7.8), "steel", ("loops", "holes"), 0.25, fill=0.88),
+    "blender": Ware(_straight(6.6, 15, 1.8, 6.5), "glass", ("motor", "ear"), 0.3, 0, 2.6, 33, 0.92),
+    "food processor": Ware(_straight(9, 9, 0.2, 5), "glass", ("motor", "ear", "spindle"), 0.3, elevation=52, fill=0.9),
+    "mortar": Ware(_bowl(6.6, 5.4), "stone", ("pestle",), 1.4, fill=0.78),
+    "cutting board": Ware(_flat(12, 1.7), "none", ("board",), 0, 4.2, 12, 58, 1.2, 0.13),
+    "counter": Ware(_flat(13, 0.05), "none", (), 0, 1, elevation=52, fill=1.0),
+    "rack": Ware(_flat(12.5, 1.5), "none", ("wires",), 0, 3.5, 14, 48, 1.1, 0.13),
+    "bag": Ware(_flat(10, 0.2), "none", ("bag",), 0, 2.5, 6, 58, 0.92, 0.2),
+    "jar": Ware(_straight(4.6, 9.4, 0, 0.6), "glass", ("threads",), 0.25, elevation=34, fill=0.76),
+    "jug": Ware(_straight(6, 10.5, 0.9, 0.6), "glass", ("ear",), 0.25, elevation=38, fill=0.78),
+    "shaker": Ware(_straight(4.5, 12.5, 1.1), "steel", wall=0.2, elevation=46, fill=0.76),
     "baking sheet": _TRAY,
-    "baking dish": Vessel(_straight(10.6, 4.8, 0.7), "enamel", ("loops",), 0.7, 4.2, 7, 54, 1.03, 0.16),
+    "baking dish": Ware(_straight(10.6, 4.8, 0.7), "enamel", ("loops",), 0.7, 4.2, 7, 54, 1.03, 0.16),
     "cake pan": _TIN,
     "loaf pan": replace(_TIN, inside=_straight(5.9, 6.4, 0.8), longer=5.8, squareness=OBLONG, yaw=0.5, fill=0.96),
     "muffin tin": replace(
@@ -133,17 +132,18 @@ VESSELS = {
         yaw=0.35,
         fill=1.04,
     ),
-    "pie dish": Vessel(_straight(11.8, 3.5, 2.2), "enamel", wall=0.9, elevation=52),
-    "ramekins": Vessel(_straight(4.3, 4.2), "porcelain", cups=((-4.6, 5.2), (5.6, 3.4), (-1.2, -5)), elevation=46),
-    "plate": Vessel(_PLATE, "plate", ("fork",), 0.35, elevation=52, fill=1.02),
-    "platter": Vessel(_PLATE, "plate", (), 0.35, 3.8, 2.3, 50, 1.06, 0.3),
+    "pie dish": Ware(_straight(11.8, 3.5, 2.2), "enamel", wall=0.9, elevation=52),
+    "ramekins": Ware(_straight(4.3, 4.2), "porcelain", cups=((-4.6, 5.2), (5.6, 3.4), (-1.2, -5)), elevation=46),
+    "plate": Ware(_PLATE, "plate", ("fork",), 0.35, elevation=52, fill=1.02),
+    "platter": Ware(_PLATE, "plate", (), 0.35, 3.8, 2.3, 50, 1.06, 0.3),
     "glass": replace(_GLASS, cups=((5.6, 9.0), (-2.2, 0.0)), fill=0.84),
-    "mug": Vessel(_straight(4.4, 7.6, 0.5), "glaze", ("ear",), 0.4, elevation=46, fill=0.76),
+    "mug": Ware(_straight(4.4, 7.6, 0.5), "glaze", ("ear",), 0.4, elevation=46, fill=0.76),
 }
+WARES = {name: replace(ware, on_heat=name in ON_HEAT) for name, ware in _WARES.items()}
 
 
-def vessel_of(setting: Setting) -> Vessel:
-    vessel = VESSELS[setting.vessel]
+def vessel_of(setting: Setting) -> Ware:
+    vessel = WARES[setting.vessel]
     if setting.vessel == "cake pan" and "bundt" in f"{setting.title} {setting.text}":
         return replace(vessel, fittings=("funnel",))
     if setting.is_second and setting.vessel in ("bowl", "saucepan", "pot"):  # So that the two can be told apart.

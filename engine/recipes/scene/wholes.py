@@ -51,7 +51,7 @@ def put_wholes(top: Worktop, mass: Blend, area: Area, coat: Coat | None, sink: f
         lay_out(top, samples(second, coat, count_of(second)), side)
     top.pile(*(batch(top, food, area, min(coverage(food, area), 0.4), coat, 0.8) for food in others))
     count = _shown(top, main, mass)
-    is_plateful = count > 6 and main.is_meat and top.is_served and top.vessel.depth < 6 and not top.vessel.heated
+    is_plateful = count > 6 and main.is_meat and top.is_served and top.vessel.depth < 6 and not top.vessel.on_heat
     if is_plateful or (count > 2 and top.setting.vessel in ("bowl", "colander")):
         _heap_up(top, main, count, coat)
         return
@@ -63,7 +63,7 @@ def put_wholes(top: Worktop, mass: Blend, area: Area, coat: Coat | None, sink: f
     ):
         juices = replace(mass, colour=JUICES, consistency="liquid", murk=2.2, specks=(), doneness="")
         masses.mound(top, juices, area.scaled(0.78), 0.08, 0.08)
-    top.tops = lay_out(top, samples(main, coat, count), area, sink, 1.25 if main.size > 6 else 1.8, top.vessel.heated)
+    top.tops = lay_out(top, samples(main, coat, count), area, sink, 1.25 if main.size > 6 else 1.8, top.vessel.on_heat)
     stuffing = [part for part in main.item.parts if part.entity.position == "inside"]
     if stuffing and not main.is_meat:
         for each in top.tops:
@@ -74,7 +74,7 @@ def _shown(top: Worktop, food: Portion, mass: Blend) -> int:
     """A pan takes one tortilla at a time, and a plate holds only a serving or two of meat."""
     count = count_of(food)
     if food.food.shape == "flatbread":
-        return min(count, 1 if top.vessel.heated else 3)
+        return min(count, 1 if top.vessel.on_heat else 3)
     if (
         top.setting.vessel in ("plate", "serving bowl")
         and top.setting.is_last

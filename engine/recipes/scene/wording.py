@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
-from engine.recipes.scene.assumptions import POTS
 from engine.recipes.scene.setting import Setting
 from engine.recipes.states.colours import ANIMAL_GROUPS, blends_in
 from engine.recipes.states.items import Entity, Item, walk
 from engine.recipes.states.lexicon import Food, Mixture, find_foods, find_mixtures, find_vessels, read_state
 from engine.recipes.states.lexicon.amounts import find_amounts
+from engine.recipes.states.lexicon.vessels import FLAT_PLATES, PANS, POTS
 
 LONGEST_CAPTION = 600
 """Characters. The rest is not read."""
@@ -74,9 +74,7 @@ def setting_from_words(caption: str, known: Setting | None = None) -> Setting:
     vessels = find_vessels(caption)
     setting = known or Setting("plate" if any(item.is_solid and item.mixture for item in items) else "bowl", ())
     setting = replace(setting, vessel=vessels[-1].name if vessels else setting.vessel, repeats=0)
-    is_hot = setting.vessel in (*POTS, "skillet", "wok", "plate", "platter") and not re.search(
-        r"\b(raw|beaten|uncooked)\b", caption
-    )
+    is_hot = setting.vessel in (*POTS, *PANS, *FLAT_PLATES) and not re.search(r"\b(raw|beaten|uncooked)\b", caption)
     if is_hot and not known and not any(item.entity.doneness for item in items):
         items = [
             item.but(doneness="cooked") if item.food and item.food.group in ANIMAL_GROUPS else item for item in items

@@ -6,15 +6,14 @@ from engine.recipes.scene.cookware import inner_surface
 from engine.recipes.scene.look import Look
 from engine.recipes.scene.setting import Setting
 from engine.recipes.scene.stage import Area, Stage
-from engine.recipes.scene.vessels import Vessel
+from engine.recipes.scene.vessels import Ware
+from engine.recipes.states.lexicon.vessels import ONE_LAYER_VESSELS, SERVING_VESSELS
 
 _KNIFE_WORK = ("halved", "wedges", "sliced", "diced", "chopped", "minced", "chunks", "strips", "shredded", "peeled")
-ONE_LAYER_VESSELS = ("baking sheet", "grill", "griddle", "waffle iron", "rack")
-SERVING_VESSELS = ("plate", "platter", "serving bowl", "glass", "mug")
 
 
 class Worktop(Stage):
-    def __init__(self, setting: Setting, vessel: Vessel, look: Look, seed: int) -> None:
+    def __init__(self, setting: Setting, vessel: Ware, look: Look, seed: int) -> None:
         super().__init__(seed)
         self.setting, self.vessel, self.look = setting, vessel, look
         self.line_with(inner_surface(vessel))

@@ -13,7 +13,7 @@ from engine.recipes.scene.layout import arrange
 from engine.recipes.scene.look import Look
 from engine.recipes.scene.setting import Setting
 from engine.recipes.scene.stage import Area
-from engine.recipes.scene.vessels import VESSELS
+from engine.recipes.scene.vessels import WARES
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Entity, Item
 from engine.recipes.states.lexicon.mixtures import MIXTURES
@@ -29,7 +29,7 @@ DOUGH = (item("flour", grams=300), item("butter", grams=150), item("sugar", gram
 
 
 def worktop(vessel, *items, title="", is_last=False):
-    return Worktop(Setting(vessel, items, title, is_last=is_last), VESSELS[vessel], Look(), 1)
+    return Worktop(Setting(vessel, items, title, is_last=is_last), WARES[vessel], Look(), 1)
 
 
 def drawn(vessel, *items, **setting):

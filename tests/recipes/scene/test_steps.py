@@ -16,7 +16,7 @@ from engine.recipes.scene.layout import arrange
 from engine.recipes.scene.portion import Portion
 from engine.recipes.scene.render.noise import random_for
 from engine.recipes.scene.setting import Setting, setting_of
-from engine.recipes.scene.vessels import VESSELS
+from engine.recipes.scene.vessels import WARES
 from engine.recipes.scene.wording import setting_from_words
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states import lexicon
@@ -60,7 +60,7 @@ def food(name, **facets):
 
 
 def arranged(setting, seed=0):
-    top = Worktop(setting, VESSELS[setting.vessel], Look(), seed)
+    top = Worktop(setting, WARES[setting.vessel], Look(), seed)
     arrange(top)
     return top
 
@@ -120,9 +120,9 @@ def test_the_look_changes_the_table_and_the_pot_but_not_the_food():
 
 
 def test_every_vessel_of_the_lexicon_has_its_own_picture():
-    assert set(VESSELS) == {vessel.name for vessel in lexicon.VESSELS}
+    assert set(WARES) == {vessel.name for vessel in lexicon.VESSELS}
     items = (food("carrot", grams=200, position="mixed"), food("stock", grams=500, position="mixed"))
-    assert len({pixels(Setting(name, items), size=32).tobytes() for name in VESSELS}) == len(VESSELS)
+    assert len({pixels(Setting(name, items), size=32).tobytes() for name in WARES}) == len(WARES)
 
 
 def test_every_shape_can_take_every_form():

@@ -30,6 +30,7 @@ from engine.recipes.scene.stage import Area
 from engine.recipes.scene.toppings import put_on
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
+from engine.recipes.states.lexicon.vessels import FLAT_PLATES
 
 type Drawer = Callable[[Worktop, Item, Sequence[Item]], None]
 """Draws a dish, and then the items that have been put on it."""
@@ -88,7 +89,7 @@ def _draw(kind: str, top: Worktop, item: Item, later: Sequence[Item]) -> None:
     dish = Dish.of(top, kind, item, [each for each in later if each not in scoops])
     top.has_whole_things = kind != "dough" or bool(dish.form)
     has_sides = any(each.entity.position == "beside" for each in top.setting.items[1:])
-    if has_sides and not top.area.x and top.setting.vessel in ("plate", "platter"):  # They stand at the back.
+    if has_sides and not top.area.x and top.setting.vessel in FLAT_PLATES:  # They stand at the back.
         top.area = replace(top.area.scaled(0.84), x=-0.1 * top.area.half_x, y=-0.22 * top.area.half_y)
     is_unbaked = not (
         top.setting.is_last or any(each.entity.doneness in _OUT_OF_THE_OVEN for each in (item, *dish.base.parts))

@@ -29,6 +29,7 @@ from engine.recipes.scene.spoonfuls import crumbs
 from engine.recipes.scene.stage import Area
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
+from engine.recipes.states.lexicon.vessels import PLATES_AND_BOARD
 
 PASTA = rgb("f0d48e")
 MOST_TOPPINGS = 4
@@ -168,7 +169,7 @@ def _portion_of_lasagna(top: Worktop, dish: Dish) -> None:
 
 def lasagna(top: Worktop, dish: Dish) -> None:
     """Once it is served, its layers show."""
-    if top.setting.vessel in ("plate", "platter", "serving bowl", "cutting board"):
+    if top.setting.vessel in PLATES_AND_BOARD:
         _portion_of_lasagna(top, dish)
     elif is_in_tin(top) and top.setting.is_last:
         place, area, layers = bench(top), tin_area(top), _layers_of_lasagna(dish, 0.26 * min(top.vessel.depth, 5.5))

@@ -26,6 +26,7 @@ from engine.recipes.scene.render.noise import noise, ramp
 from engine.recipes.scene.solids import ball, lathe, puck
 from engine.recipes.scene.stage import Area
 from engine.recipes.scene.worktop import Worktop
+from engine.recipes.states.lexicon.vessels import FLAT_PLATES
 
 MOST_TOPPINGS = 3
 """On one small thing."""
@@ -149,7 +150,7 @@ def scones(top: Worktop, dish: Dish) -> None:
         body = body.toasted(dish.crust_toast * (0.08 + crown * (0.5 + 0.14 * lumps) + 0.4 * ramp(body.z, 0.7, 0)))
         return finished(place, dish, body.made_of(BAKED.but(cracks=0.4 * dish.toast)), 2.5, "dollop", 0.85)
 
-    set_out(top, make, dish.count(5 if top.setting.vessel in ("plate", "platter") else 6), 3.7, snug=1.0)
+    set_out(top, make, dish.count(5 if top.setting.vessel in FLAT_PLATES else 6), 3.7, snug=1.0)
     frame(top, 42)
 
 

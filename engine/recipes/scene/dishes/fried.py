@@ -11,7 +11,7 @@ from engine.recipes.scene.coats import Coat
 from engine.recipes.scene.dishes.dish import Dish, in_group
 from engine.recipes.scene.dishes.finishes import decorate, drips, iced, sprinkle, studs, use_of
 from engine.recipes.scene.dishes.shaping import Thing, bench, floor_of, frame, seed_of, serve, set_out, stand, uneven
-from engine.recipes.scene.filling import OPEN_VESSELS, fill
+from engine.recipes.scene.filling import fill
 from engine.recipes.scene.render.mesh import Mesh, blend, rgb
 from engine.recipes.scene.render.noise import Array, noise, ramp
 from engine.recipes.scene.solids import ball, box, puck
@@ -19,12 +19,13 @@ from engine.recipes.scene.spoonfuls import meat_colour
 from engine.recipes.scene.stage import Area
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
+from engine.recipes.states.lexicon.vessels import OPEN_VESSELS, PLATES_AND_BOARD
 
 SYRUP = materials.LIQUID.but(gloss=0.92, murk=2.5)
 
 
 def _is_plated(top: Worktop) -> bool:
-    return top.setting.vessel in ("plate", "platter", "serving bowl", "cutting board")
+    return top.setting.vessel in PLATES_AND_BOARD
 
 
 def _pancake(top: Worktop, dish: Dish) -> Mesh:

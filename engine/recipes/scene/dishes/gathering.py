@@ -5,6 +5,7 @@ from engine.recipes.scene.dishes.dish import in_group, is_bread
 from engine.recipes.scene.portion import TOAST
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Entity, Item, walk
+from engine.recipes.states.lexicon.vessels import MIXING_VESSELS
 
 _ON_BREAD = (*kinds.WRAPPED, *kinds.PIES, "sandwich", "burger", "dumplings", "turnovers")
 _OF_FLOUR = (*kinds.CUT_FROM_A_TIN, *kinds.SMALL_BAKES, *kinds.GRIDDLED, "layer cake", "flatbread")
@@ -12,7 +13,7 @@ _LAYERED = ("casserole", "lasagna", "crumble")
 """All that is in their dish is part of them, even what went in before they were named."""
 _OF_ANYTHING = (*_LAYERED, "balls", "bars", "cheesecake", "skewers", "fritters")
 _OF_EGG = ("frittata", "omelette", "quiche", "meringue")
-_NOT_FOR_SERVING = (*kinds.MIXING_VESSELS, "saucepan", "pot", "small bowl", "jar", "glass", "mug", "colander")
+_NOT_FOR_SERVING = (*MIXING_VESSELS, "saucepan", "pot", "small bowl", "jar", "glass", "mug", "colander")
 
 
 def _is_batter(item: Item) -> bool:

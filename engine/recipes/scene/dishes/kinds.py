@@ -10,6 +10,7 @@ from engine.recipes.scene.setting import Setting
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
 from engine.recipes.states.lexicon import find_mixture
+from engine.recipes.states.lexicon.vessels import BAKING_TINS, MIXING_VESSELS
 
 CUT_FROM_A_TIN = ("cake", "cheesecake", "brownies", "bars", "loaf", "bread", "frittata")
 SMALL_BAKES = ("cookies", "muffins", "scones", "buns", "swirl rolls", "doughnuts")
@@ -17,7 +18,6 @@ PIES = ("pie", "tart", "quiche")
 WRAPPED = ("tacos", "wraps", "rolls", "quesadilla", "pizza")
 MINCED = ("meatballs", "patties", "meatloaf", "fritters")
 GRIDDLED = ("pancakes", "crepes", "waffles", "fritters")
-MIXING_VESSELS = ("blender", "food processor", "jug", "shaker", "bag", "mortar")
 _BAKED_IN = {
     "muffin tin": "muffins",
     "loaf pan": "loaf",
@@ -94,7 +94,7 @@ def _kind_of_soft(setting: Setting, item: Item, name: str) -> str | None:
         is_pressed_in = vessel in ("baking dish", "cake pan") and title in ("bars", "cheesecake", *PIES)
         return "crust" if vessel == "pie dish" or is_pressed_in else name
     is_base = name == "crumbs" and item is setting.items[0] and title in ("bars", "cheesecake", *PIES)
-    if is_base and vessel in ("baking dish", "cake pan", "pie dish"):
+    if is_base and vessel in BAKING_TINS:
         return _kind_of_solid(setting, item, "crust")
     if is_shaped and item is setting.items[0] and title in (*MINCED, "balls", "meringue", "cookies"):
         return title

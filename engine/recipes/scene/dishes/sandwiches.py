@@ -17,6 +17,7 @@ from engine.recipes.scene.solids import ball
 from engine.recipes.scene.stage import Area
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
+from engine.recipes.states.lexicon.vessels import WORK_SURFACES
 
 MOST_LAYERS = 6
 _LONG = "baguette|hoagie|subs?\\b|hot dog|banh|ciabatta|french bread"
@@ -92,7 +93,7 @@ def sandwich(top: Worktop, dish: Dish) -> None:
     if not (is_long or dish.kind == "burger" or bread.called("bun|roll|muffin|bagel|slider")):
         _between_slices(top, dish)
         return
-    count = 6 if dish.called("slider") else 1 if top.setting.vessel in ("plate", "cutting board", "counter") else 2
+    count = 6 if dish.called("slider") else 1 if top.setting.vessel in ("plate", *WORK_SURFACES) else 2
     area = Area(9.6, 4, 2.9) if is_long else Area(5.1, 5.1)
     thing = _in_bun(bench(top), dish, area)
     set_out(top, lambda _: thing, count, (7.8 if count == 1 else 5.6) + 2.5 * is_long, 0.4, 1.0)

@@ -11,8 +11,9 @@ from engine.recipes.scene.render.mesh import Mesh, blend, join
 from engine.recipes.scene.render.noise import Array, noise, ramp
 from engine.recipes.scene.solids import ROUND, Profile, ball, lathe, puck, resampled, smoothed
 from engine.recipes.scene.stage import Area
-from engine.recipes.scene.vessels import VESSELS
+from engine.recipes.scene.vessels import WARES
 from engine.recipes.scene.worktop import Worktop
+from engine.recipes.states.lexicon.vessels import MIXING_BOWLS, PLATES
 
 type Thing = Sequence[Mesh]
 """Built about the origin, standing on z = 0."""
@@ -23,7 +24,7 @@ VARIANTS = 3
 
 def bench(top: Worktop, number: int = 0) -> Worktop:
     """An empty flat place on which to build one thing."""
-    return Worktop(top.setting, VESSELS["counter"], top.look, top.seed + 101 * number)
+    return Worktop(top.setting, WARES["counter"], top.look, top.seed + 101 * number)
 
 
 def seed_of(top: Worktop) -> float:
@@ -170,8 +171,8 @@ def serve(top: Worktop, make: Callable[[Worktop], Thing], count: int, radius: fl
     if top.vessel.is_tall:
         _stack_in_jar(top, make(bench(top)), radius)
     elif top.meshes:  # In a sauce, or on a bed of other food.
-        set_out(top, make, count if top.vessel.heated else min(count, 7), radius, snug=0.9)
-    elif top.setting.vessel in ("plate", "platter", "serving bowl", "bowl", "small bowl") and count > 4:
+        set_out(top, make, count if top.vessel.on_heat else min(count, 7), radius, snug=0.9)
+    elif top.setting.vessel in (*PLATES, *MIXING_BOWLS) and count > 4:
         pile_up(top, make, radius, 6 if lean else 7, lean)
     else:
         set_out(top, make, count, radius)

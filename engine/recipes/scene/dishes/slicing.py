@@ -18,6 +18,7 @@ from engine.recipes.scene.render.noise import Array, noise, ramp, random_for
 from engine.recipes.scene.stage import Area, Stage
 from engine.recipes.scene.worktop import Worktop
 from engine.recipes.states.items import Item
+from engine.recipes.states.lexicon.vessels import FLAT_PLATES, PLATES
 
 CELL = 0.1
 """Of the mesh of a cut face."""
@@ -220,7 +221,7 @@ def serve_round(top: Worktop, whole: Whole, is_cut: bool, is_empty: bool = False
         top.tops = [area.scaled(0.55)]
         frame(top, 36, 0.95)
         return
-    scale = min((0.97 if top.setting.vessel in ("plate", "platter") else 0.9) * area.radius / radius, 1.15)
+    scale = min((0.97 if top.setting.vessel in FLAT_PLATES else 0.9) * area.radius / radius, 1.15)
     is_started = (is_cut or top.setting.is_last) and not is_empty
     stand(top, whole.without(wedge(-1.4, 1.2)) if is_started else whole.meshes, area.x, area.y, level, scale)
     top.tops = [Area(0.8 * scale * radius, 0.8 * scale * radius, x=area.x, y=area.y)]
@@ -238,7 +239,7 @@ def serve_squares(top: Worktop, whole: Whole) -> None:
         corners = rectangle(x - half, y - half, x + half, y + half)
         return [mesh.moved(-x, -y) for mesh in whole.piece(corners)]
 
-    if top.setting.vessel in ("plate", "platter", "serving bowl"):
+    if top.setting.vessel in PLATES:
         scale = 0.33 * area.radius / half
         places = [(-0.4, 0.42, 0, 0.3), (0.47, 0.25, 0, -0.35), (-0.1, -0.45, 0, 0.55), (0.0, 0.12, 1, 0.95)]
         for number, (x, y, storey, yaw) in enumerate(places[: 4 if height < 4.2 else 3]):

@@ -94,6 +94,24 @@ VESSELS = (
     _vessel("mug", "teacup|tea cup|coffee cup"),
 )
 
+# Groups of those names.
+FLAT_PLATES = ("plate", "platter")
+PLATES = (*FLAT_PLATES, "serving bowl")
+PLATES_AND_BOARD = (*PLATES, "cutting board")
+SERVING_VESSELS = (*PLATES, "glass", "mug")
+MIXING_BOWLS = ("bowl", "small bowl")
+MIXING_VESSELS = ("blender", "food processor", "jug", "shaker", "bag", "mortar")
+"""Food is mixed in these, but never takes its final shape there."""
+WORK_SURFACES = ("cutting board", "counter")
+POTS = ("pot", "saucepan", "pressure cooker")
+PANS = ("skillet", "wok")
+BAKING_TINS = ("baking dish", "cake pan", "loaf pan", "pie dish")
+OVENWARE = (*BAKING_TINS, "baking sheet", "muffin tin", "ramekins")
+ON_HEAT = tuple(vessel.name for vessel in VESSELS if vessel.heated and vessel.name not in OVENWARE)
+OPEN_VESSELS = ("rack", "grill", "colander", "air fryer", "steamer", "cutting board")
+"""They hold no liquid."""
+ONE_LAYER_VESSELS = ("baking sheet", "grill", "griddle", "waffle iron", "rack")
+
 _NAMES = Phrases([(vessel, (vessel.name, *vessel.aliases)) for vessel in VESSELS])
 # A bare "pan" is a skillet, but one with two sides, such as a "9x13 pan", is for the oven.
 _OBLONG_PAN = re.compile(r"\d\W{0,3}(?:x|×|by)\W{0,3}\d{1,2}\W{0,3}(?:inch|in|cm)?\W{0,3}(?:pan|tin)\b", re.IGNORECASE)
