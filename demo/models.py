@@ -17,6 +17,7 @@ import numpy as np
 from PIL import Image
 
 from demo.loaders import BASE_MODELS, Loaders
+from demo.memory import release_freed_memory
 from demo.offer import Offer
 from engine.errors import InputError, ModelError
 from engine.planning.result import Plan
@@ -142,6 +143,7 @@ class Models:
             with self.turn(), self._showing(f"Loading the {role}…"):
                 if (role, name) not in self._loaded:
                     self._loaded[role, name] = load()
+                    release_freed_memory()
         return self._loaded[role, name]
 
     @contextmanager

@@ -9,6 +9,7 @@ from fastapi import Depends
 from demo.endpoints import Endpoints
 from demo.guard import uploads_only
 from demo.illustrate_tab import IllustrateTab
+from demo.memory import share_one_heap
 from demo.models import Models
 from demo.models_tab import models_tab
 from demo.plan_tab import PlanTab
@@ -62,6 +63,7 @@ def launch(models: Models, storage: Storage, port: int | None = None, password: 
     """Start serving, and return. The models load behind the page."""
     if port is not None and not 0 < port < 65536:
         raise InputError(f"A port is a number from 1 to 65535, not {port}.")
+    share_one_heap()
     os.environ["GRADIO_TEMP_DIR"] = str(storage.uploads)
     page = build(models, storage, signed_in=bool(password))
 
