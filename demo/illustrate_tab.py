@@ -7,11 +7,11 @@ from typing import Any
 
 import gradio as gr
 
-from demo.actions import Action
 from demo.models import Models
 from demo.own_photos import proposal
 from demo.recipe_form import RecipeForm, Values
 from demo.rendering import PAGE_EVENT, notice, panel, render, static
+from demo.sheet_requests import SheetRequest
 from demo.sheet_view import Trouble, board, editor_html, welcome
 from demo.storage import Shelf, Storage
 from demo.workbench import Workbench
@@ -106,7 +106,7 @@ class IllustrateTab:
     def _act(self, token: str, event: gr.EventData, request: gr.Request) -> Iterator[Values]:
         shelf = self._shelf(token, request)
         try:
-            action = Action.from_page(event.detail)
+            action = SheetRequest.from_page(event.detail)
         except InputError as error:
             raise gr.Error(str(error), print_exception=False) from error
         form = self.form.with_style(action.painter, action.look)
@@ -122,7 +122,7 @@ class IllustrateTab:
         except InputError as error:
             yield {self._board: board(shelf, self._models.offer, trouble=Trouble(str(error)))}
             return
-        boards = self._workbench.run(shelf, Action("show", sheet.folder.name), request.session_hash)
+        boards = self._workbench.run(shelf, SheetRequest("show", sheet.folder.name), request.session_hash)
         yield from self._showing(boards, self._form_for(sheet))
 
     def _form_for(self, sheet: Sheet) -> Values:

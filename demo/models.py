@@ -94,7 +94,7 @@ class Models:
 
     def match(self, recipe: Recipe, photos: Sequence[Image.Image]) -> np.ndarray:
         """[steps, photos]: how well each photo fits each step."""
-        placer = self._once("photo matcher", TOKENS, self._loaders.photo_placer, painter_folder(TOKENS))
+        placer = self._once("photo placer", TOKENS, self._loaders.photo_placer, painter_folder(TOKENS))
         with self.turn():
             return placer.match(recipe, photos)
 

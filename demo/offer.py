@@ -8,11 +8,14 @@ from typing import Any, Self
 from engine.backbones.endpoint import Endpoint
 from engine.checkpoint import CONFIG, read_config, shipped
 from engine.errors import InputError
-from engine.recipes.painters import BUILTIN, PRESETS, SCENE, SHIPPED, default_painter, painter_source
+from engine.recipes.painters import PRESETS, SCENE, SHIPPED, default_painter, painter_source
 from engine.recipes.painters.presets import find_preset, is_downloaded, photo_painter, runs_here
 from engine.recipes.sheet import Sheet
+from engine.recipes.writers import BUILTIN as BUILTIN_WRITER
 from engine.recipes.writers import writer_folder
 lazy from engine.recipes.painters.endpoint import EndpointPainter
+
+BUILTIN_PLANNER = "builtin"
 
 
 @dataclass(frozen=True)
@@ -47,10 +50,10 @@ class Offer:
         for number, folder in enumerate(planners, 1):
             read_config(folder, "planner")
             name = folder.resolve().name
-            named[f"{name} ({number})" if name in (*named, BUILTIN) else name] = folder
+            named[f"{name} ({number})" if name in (*named, BUILTIN_PLANNER) else name] = folder
         presets = [name for name in PRESETS if runs_here(name)]
         every_painter = list(dict.fromkeys([*painters, default_painter(), *SHIPPED, photo_painter(), *presets]))
-        return cls(named | {BUILTIN: shipped("planner")}, writer or BUILTIN, endpoint, every_painter)
+        return cls(named | {BUILTIN_PLANNER: shipped("planner")}, writer or BUILTIN_WRITER, endpoint, every_painter)
 
     def planner(self, name: str | None) -> str:
         return _offered("planner", name, self.planners)
@@ -116,7 +119,7 @@ class Offer:
 
     def planner_options(self, name: str) -> dict[str, Any]:
         """For ``Planner.load``. The operator's own recipes join the shipped planner's dishes."""
-        library = self.library if name == BUILTIN else None
+        library = self.library if name == BUILTIN_PLANNER else None
         return {"library": library, "vision_model": self.vision_model, "vision_endpoint": self.vision_endpoint}
 
     def checkpoints(self) -> dict[tuple[str, str], Path | None]:

@@ -41,7 +41,7 @@ class Trouble:
     of_painter: bool = False
     """Another painter might succeed."""
     with_download: Any = None
-    """The Action to repeat if the visitor agrees to download the painter."""
+    """The SheetRequest to repeat if the visitor agrees to download the painter."""
 
 
 @dataclass(frozen=True)

@@ -80,10 +80,7 @@ class Storage:
         """The key is the browser's token and, behind a password, the user's name. Neither is kept on the server."""
         if not (isinstance(token, str) and re.fullmatch(r"[0-9a-f]{64}", token)):
             raise InputError("The page has not finished loading. Wait a moment, or reload it.")
-        folder = self._sheets / _digest(f"{token} {(user or '').casefold()}")
-        with suppress(OSError):  # The first release keyed a shelf by the token alone. Its next visitor inherits it.
-            (self._sheets / _digest(token)).rename(folder)
-        return Shelf(folder)
+        return Shelf(self._sheets / _digest(token if user is None else f"{token} {user.casefold()}"))
 
     def is_upload(self, path: str) -> bool:
         return "\0" not in path and os.path.isabs(path) and Path(os.path.realpath(path)).is_relative_to(self.uploads)

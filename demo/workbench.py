@@ -11,8 +11,8 @@ from pathlib import Path
 from threading import Event, Lock
 from weakref import WeakValueDictionary
 
-from demo.actions import Action, Work
 from demo.models import Cancelled, Models, PainterFailed
+from demo.sheet_requests import SheetRequest, Work
 from demo.sheet_view import Progress, Trouble, board
 from demo.storage import Shelf, Storage
 from engine.errors import InputError
@@ -27,7 +27,7 @@ STOPS_LONG_ACTIONS = ("delete", "restyle", "undo", *LONG_ACTIONS)
 
 @dataclass(eq=False)
 class _Job:
-    action: Action
+    action: SheetRequest
     units: Iterator[Progress]
     cancelled: Event
 
@@ -45,7 +45,7 @@ class _Desk:
     latest_request: object = None
     trouble: Trouble | None = None
 
-    def make_way_for(self, action: Action) -> None:
+    def make_way_for(self, action: SheetRequest) -> None:
         for job in list(self.jobs):
             superseded = action.action in STOPS_LONG_ACTIONS or action.sheet != job.action.sheet
             if action.action == "cancel" or (job.is_long and superseded):
@@ -73,17 +73,19 @@ class Workbench:
 
     def begin(self, shelf: Shelf, draft: Draft, session: str | None) -> Iterator[str]:
         """The page's HTML as a new sheet is drawn. It is saved once the writer has accepted its recipe."""
-        job = self._job(shelf, Action("continue", draft.folder.name), lambda work: work.begin(draft))
+        job = self._job(shelf, SheetRequest("continue", draft.folder.name), lambda work: work.begin(draft))
         return self._run(shelf, [job], session, draft)
 
-    def run(self, shelf: Shelf, action: Action, session: str | None) -> Iterator[str]:
+    def run(self, shelf: Shelf, action: SheetRequest, session: str | None) -> Iterator[str]:
         """The page's HTML before each unit of work, and at the end."""
         actions = [action]
         if action.action == "restyle" or (action.allow_download and action.action in LONG_ACTIONS):
-            actions += [Action("onward", action.sheet), Action("continue", action.sheet)]
+            actions += [SheetRequest("onward", action.sheet), SheetRequest("continue", action.sheet)]
         return self._run(shelf, [self._job(shelf, each) for each in actions], session)
 
-    def _job(self, shelf: Shelf, action: Action, start: Callable[[Work], Iterator[Progress]] | None = None) -> _Job:
+    def _job(
+        self, shelf: Shelf, action: SheetRequest, start: Callable[[Work], Iterator[Progress]] | None = None
+    ) -> _Job:
         cancelled = Event()
         work = Work(self._models, self._storage, shelf, cancelled.is_set)
         return _Job(action, start(work) if start else work.carry_out(action), cancelled)
@@ -110,7 +112,7 @@ class Workbench:
                 shown = progress
 
 
-def _trouble(error: Exception, action: Action) -> Trouble:
+def _trouble(error: Exception, action: SheetRequest) -> Trouble:
     match error:
         case DownloadNeeded():
             return Trouble("", of_painter=True, with_download=replace(action, allow_download=True))

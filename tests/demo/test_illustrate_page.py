@@ -241,3 +241,16 @@ def test_people_who_share_a_browser_see_only_their_own_work(browser, tmp_path):
         button(page, "Sign in again").click()
         sign_in("first")
         expect(page.locator(".sheet h2")).to_have_text("Spinach Frittata")
+
+
+def test_the_plan_tabs_typed_steps_survive_a_reload_and_an_example(page):
+    box, unfold = page.locator("#own-steps textarea"), page.get_by_role("button", name="Your own steps").first
+    unfold.click()
+    box.fill("Sand the board")
+    page.reload()
+    unfold.click()
+    expect(box).to_have_value("Sand the board")
+    button(page, "Pizza").click()
+    expect(box).to_be_empty()
+    button(page, BRING_BACK).click()
+    expect(box).to_have_value("Sand the board")

@@ -10,14 +10,14 @@ from gradio_client import Client, handle_file
 from gradio_client.exceptions import AppError
 
 from demo.rendering import EXAMPLES
-from tests.support.serving import serving
+from tests.support.serving import serving, wait_until
 from tests.support.stand_ins import RECIPE, Planner
 
 CLIP = EXAMPLES / "omelet.mp4"
 CLIENTS, ROUNDS, REQUESTS_IN_A_ROUND = 8, 5, 5
 
 
-def request(client, chance, mark):
+def request(client, chance, mark, painter):
     """``mark`` is in no other request, so an answer that went to the wrong client would show."""
     recipe = f"1. Fry onion {mark}.\n2. Serve it."
     match chance.randrange(7):
@@ -36,15 +36,19 @@ def request(client, chance, mark):
         case 5:
             with pytest.raises(AppError, match=mark):
                 client.predict(RECIPE, painter=mark, api_name="/illustrate")
-        case 6:  # A cancelled call must not disturb the next one.
-            client.submit(RECIPE, api_name="/illustrate").cancel()
-            assert mark in client.predict(recipe, api_name="/illustrate")[0]["steps"][0]["caption"]
+        case 6:
+            job = client.submit(
+                "\n".join(f"{step}. Fry {mark} {step}." for step in range(1, 201)), api_name="/illustrate"
+            )
+            wait_until(lambda: f"Fry {mark} 1." in painter.painted)
+            job.cancel()
 
 
 @pytest.mark.slow
 def test_every_client_gets_its_own_answer_or_a_clear_error_and_memory_stays_flat(tmp_path):
     with serving(tmp_path / "app") as app, ThreadPoolExecutor(CLIENTS) as pool:
-        app.models.the_painter.seconds, memory = 0.005, []
+        painter, memory = app.models.the_painter, []
+        painter.seconds = 0.005
         clients = [
             Client(app.url, verbose=False, analytics_enabled=False, download_files=tmp_path) for _ in range(CLIENTS)
         ]
@@ -52,7 +56,7 @@ def test_every_client_gets_its_own_answer_or_a_clear_error_and_memory_stays_flat
         def visit(number):
             chance = random.Random(number)
             for turn in range(REQUESTS_IN_A_ROUND):
-                request(clients[number % CLIENTS], chance, f"n{number}x{turn}")
+                request(clients[number % CLIENTS], chance, f"n{number}x{turn}", painter)
 
         for first in range(0, ROUNDS * CLIENTS, CLIENTS):
             list(pool.map(visit, range(first, first + CLIENTS)))
@@ -60,4 +64,8 @@ def test_every_client_gets_its_own_answer_or_a_clear_error_and_memory_stays_flat
             memory.append(psutil.Process().memory_info().rss)
         for client in clients:
             client.close()
+        wait_until(lambda: not any(app.blocks._queue.active_jobs))
+    # The cancelled calls began their 200 steps, and none reached the last.
+    ends = [caption.rpartition(" ")[2] for caption in painter.painted]
+    assert "1." in ends and "200." not in ends
     assert memory[-1] - memory[1] < 200e6

@@ -12,9 +12,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from demo.actions import Action
 from demo.models import Models
 from demo.offer import Offer
+from demo.sheet_requests import SheetRequest
 from demo.storage import Storage
 from demo.workbench import Workbench
 from engine import InputError, ModelError, parse_recipe
@@ -43,7 +43,7 @@ def desk(tmp_path):
         return bench.begin(shelf, shelf.place(draft, same_request), "page")
 
     def ask(action, *details):
-        return bench.run(shelf, Action(action, shelf.names()[0], *details), "page")
+        return bench.run(shelf, SheetRequest(action, shelf.names()[0], *details), "page")
 
     return SimpleNamespace(storage=storage, stand_ins=stand_ins, shelf=shelf, begin=begin, ask=ask)
 
@@ -149,9 +149,9 @@ def test_a_visitor_cannot_name_anothers_sheet(desk):
             desk.storage.shelf(token)
 
 
-def test_a_shelf_of_the_first_release_is_still_found(desk, tmp_path):
+def test_a_shelf_of_the_first_release_is_found_only_without_a_sign_in(desk, tmp_path):
     drawn_sheet(tmp_path / "visitor-sheets" / hashlib.sha256(TOKEN.encode()).hexdigest() / "old")
-    assert [desk.storage.shelf(TOKEN, user).names() for user in ("first", "second")] == [["old"], []]
+    assert [desk.storage.shelf(TOKEN, user).names() for user in ("first", "", None)] == [[], [], ["old"]]
 
 
 def test_old_uploads_expire_and_old_sheets_do_not(desk):

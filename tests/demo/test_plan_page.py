@@ -32,8 +32,13 @@ def test_the_video_path(page, tmp_path):
     page.get_by_text("Alternative plans").click()
     expect(page.get_by_text("Add the cheese")).to_be_visible()
 
+    open_tab(page, "Illustrate")
+    page.locator("#recipe textarea").fill("My secret sauce.")
+    open_tab(page, "Plan")
     button(page, "Illustrate this plan").click()
     expect_pictures(page, 3)
+    button(page, "Bring back what I typed").click()
+    expect(page.locator("#recipe textarea")).to_have_value("My secret sauce.")
     expect(page.locator("#step-3 h3")).to_contain_text("Bake the pizza.")
     open_tab(page, "Plan")
     page.get_by_role("button", name="Perform CPR").click()

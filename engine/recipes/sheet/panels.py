@@ -7,7 +7,7 @@ from typing import Literal
 from PIL import Image
 
 from engine.media import read_frames
-from engine.recipes.painters import PRESETS, SCENE
+from engine.recipes.painters import PRESETS, SHIPPED, painter_source
 from engine.recipes.sheet import Sheet, SheetStep, picture_name
 
 type Origin = Literal["own", "rendered", "generated", "card"]
@@ -72,7 +72,8 @@ def _origin_and_credit(step: SheetStep) -> tuple[Origin, str]:
         return "own", "Author's photo"
     if step.card:
         return "card", ""
-    if step.painter == SCENE:
+    # A sheet may come from anyone, so only a name of ours is looked up: any other could be a path.
+    if step.painter in SHIPPED and painter_source(step.painter).kind == "scene":
         return "rendered", "Rendered illustration"
     # Any other painter's name may be a path on the author's machine.
     model = f" ({PRESETS[step.painter].hub_name.partition('/')[2]})" if step.painter in PRESETS else ""

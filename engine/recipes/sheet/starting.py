@@ -2,15 +2,17 @@
 
 import os
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from engine.errors import InputError
 from engine.files import existing_file, locked
+from engine.recipes.recipe import MAX_STEPS
 from engine.recipes.sheet import INDEX, Sheet, history, picture_name
 from engine.recipes.sheet.archive import read_archive
 from engine.recipes.sheet.transaction import Draft, commit
+
+_PICTURE_NAMES = {picture_name(index) for index in range(MAX_STEPS)}
 
 type SameSheet = Callable[[Sheet, Draft], bool]
 
@@ -53,11 +55,11 @@ def start(draft: Draft, overwrite: bool = False, same: SameSheet = same_request)
     with locked(draft.folder):
         if not overwrite and (stored := resumable(draft, same)):
             return stored
-        replaced = None
-        with suppress(InputError):  # There is none, or it is damaged.
-            replaced = Sheet.open(draft.folder)
         draft.obsolete = history.records(draft.folder)
-        commit(draft, replaced)
+        if (draft.folder / INDEX).exists():  # The index may be damaged, so the old pictures are found by their names.
+            new = {step.image for step in draft.steps}
+            draft.obsolete += [file for name in _PICTURE_NAMES - new if (file := draft.folder / name).is_file()]
+        commit(draft)
     return Sheet(draft.folder, draft.recipe, draft.settings, draft.steps)
 
 

@@ -61,7 +61,7 @@ def changing(sheet: Sheet, *, undoable: bool = True, group: str | None = None) -
     sheet.recipe, sheet.settings, sheet.steps = _contents(draft)
 
 
-def commit(draft: Draft, before: Sheet | None) -> None:
+def commit(draft: Draft, before: Sheet | None = None) -> None:
     """Write the draft in place of ``before``. The caller holds the folder's lock.
 
     Nothing is renamed into place until every file is written in full, so a full disk changes nothing.

@@ -119,11 +119,14 @@ def test_only_the_latest_changes_are_kept_for_undo(sheet, monkeypatch):
     assert [len(change) for change in history.changes(sheet.folder)] == [3, 1]
 
 
-def test_overwriting_waits_for_the_writer_and_then_leaves_nothing_old(sheet):
+@pytest.mark.parametrize("damaged", [False, True])
+def test_overwriting_waits_for_the_writer_and_then_leaves_nothing_old(sheet, damaged):
     def refuse(*_):
         raise InputError("Not English.")
 
     editing.lock(sheet, 2)
+    if damaged:
+        (sheet.folder / "sheet.json").write_text("{")
     (sheet.folder / "notes.txt").write_text("Mine.")
     before = files_in(sheet.folder)
     refusing = Illustrator(SimpleNamespace(name="builtin", write=refuse), Painter())

@@ -26,7 +26,7 @@ type Kind = Literal[
 
 
 @dataclass(frozen=True)
-class Action:
+class SheetRequest:
     action: Kind
     sheet: str
     number: int = 0
@@ -60,7 +60,7 @@ class Work:
     def begin(self, draft: Draft) -> Iterator[Progress]:
         """Make a new sheet, or carry on with the same one."""
         if holds_sheet(draft.folder):
-            yield from self.carry_out(Action("continue", draft.folder.name))
+            yield from self.carry_out(SheetRequest("continue", draft.folder.name))
             return
         settings, illustrator = draft.settings, self._illustrator(draft)
         yield _next_unit(draft)
@@ -70,7 +70,7 @@ class Work:
         next(updates)
         yield from self._follow(updates, illustrator, draft.folder.name)
 
-    def carry_out(self, action: Action) -> Iterator[Progress]:
+    def carry_out(self, action: SheetRequest) -> Iterator[Progress]:
         if action.action == "delete":
             self.shelf.delete(action.sheet)
         if action.action in ("delete", "cancel"):
