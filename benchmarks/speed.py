@@ -54,15 +54,14 @@ def python_cases() -> dict[str, Case]:
 
 
 def time_cases(
-    part: str, cases: dict[str, Case], sizes: list[Inputs], slow: set[str], process: psutil.Process
+    part: str, cases: dict[str, Case], sizes: list[Inputs], process: psutil.Process
 ) -> dict[str, list[Cost]]:
     """The first call of a kind of work is cold: it loads what that work needs."""
     costs = {}
     for name in filter(cases.__contains__, ("plan from photos", "first caption", "redraw")):
         report(f"{part}: {name}, cold", partial(cases[name], sizes[0]), process, once=True)
     for name, case in cases.items():
-        chosen = sizes[:1] if name in slow else sizes
-        costs[name] = [report(f"{part}: {name}, x{inputs.scale}", partial(case, inputs), process) for inputs in chosen]
+        costs[name] = [report(f"{part}: {name}, x{inputs.scale}", partial(case, inputs), process) for inputs in sizes]
     return costs
 
 
@@ -99,33 +98,31 @@ def main(
     """
     Args:
         parts: What to time. With python, the baselines run too.
-        quick: Time the slow large jobs through Python alone, and leave out the large sheet and the mixed requests.
+        quick: Leave out the large sizes and the mixed requests.
         recipes: JSON lines with a title, ingredients and steps. Those of eight steps are used. By default, an example.
         frames: A folder of photos to plan between. By default, the page's examples.
         against: Another checkout of Statewise, whose command draws the same recipes for comparison.
         requests: How many mixed requests the server's memory is watched over.
     """
-    slow = {"sheet"} if quick else set()
-    elsewhere = slow | ({"captions", "prepare", "train", "evaluate"} if quick else set())
     with TemporaryDirectory() as scratch:
-        scales = (1, 10) if {"commands", "http", "python"} & set(parts) else (1,)
+        scales = (1, 10) if not quick and {"commands", "http", "python"} & set(parts) else (1,)
         sizes = [Inputs(Path(scratch) / str(scale), scale, recipes, frames) for scale in scales]
         if against:
             compare_sheets(sizes[0], against.resolve())
         if "commands" in parts:
-            time_commands(sizes, elsewhere)
+            time_commands(sizes)
         if "memory" in parts:
             with serving(Path(scratch)) as server:
                 server.watch_memory(sizes[0], 0 if quick else requests)
         if {"http", "page"} & set(parts):
             with serving(Path(scratch)) as server:
                 if "http" in parts:
-                    time_cases("http", server.cases(), sizes, elsewhere, server.process)
+                    time_cases("http", server.cases(), sizes, server.process)
                     server.time_plans_beside_a_sheet(sizes[0])
                 if "page" in parts:
                     server.time_page(sizes[0])
         if "python" in parts:
-            time_baselines(sizes[0], time_cases("python", python_cases(), sizes, slow, psutil.Process()))
+            time_baselines(sizes[0], time_cases("python", python_cases(), sizes, psutil.Process()))
 
 
 if __name__ == "__main__":

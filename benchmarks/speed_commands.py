@@ -54,11 +54,11 @@ def run(module: str, *arguments: object, checkout: Path = ROOT) -> tuple[Cost, C
     return first[0] if first else whole, whole
 
 
-def time_commands(sizes: list[Inputs], slow: set[str]) -> None:
+def time_commands(sizes: list[Inputs]) -> None:
     for module in ("plan", "illustrate", "prepare", "train", "evaluate"):
         run(module, "--help")[1].show(f"command: {module} --help")
     for name, arguments in COMMANDS.items():
-        for inputs in sizes[:1] if name in slow else sizes:
+        for inputs in sizes:
             first_line, whole = run(*arguments(inputs))
             if name == "sheet":
                 first_line.show(f"command: first caption, x{inputs.scale}")

@@ -19,7 +19,7 @@ from demo.storage import Storage
 from demo.workbench import Workbench
 from engine import InputError, ModelError, parse_recipe
 from engine.checkpoint import shipped
-from engine.cooking import COOKING_TASKS
+from engine.planning.food import _COOKING_TASKS
 from engine.recipes.export import export_as_one_file
 from engine.recipes.sheet import Settings, Sheet
 from engine.recipes.sheet.starting import read_saved, same_contents, same_request
@@ -197,4 +197,4 @@ def test_the_operators_planner_is_the_default_and_must_be_a_checkpoint(tmp_path)
 
 
 def test_every_cooking_task_is_in_the_vocabulary():
-    assert set(json.loads((shipped("planner") / "vocabulary.json").read_bytes())) >= COOKING_TASKS
+    assert set(json.loads((shipped("planner") / "vocabulary.json").read_bytes())) >= _COOKING_TASKS
