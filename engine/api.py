@@ -122,9 +122,12 @@ class Planner:
         if options.goal_text and not self.model.probe.text_scale:
             raise InputError("This checkpoint was trained on video features, and needs a picture of the goal.")
         fixed = None if options.task is None else find_procedure(self.procedures, options.task)
-        restrictions = restrictions_of(self.procedures, options, self.model.vocabulary.names_of_labels)
-        if not (allowed := {at: each for at, each in enumerate(restrictions) if each and fixed in (None, at)}):
-            raise InputError("No plan fits: the steps that are done are not all of one task, or not of this one.")
+        numbers = range(len(self.procedures)) if fixed is None else [fixed]
+        restrictions = restrictions_of(
+            [self.procedures[at] for at in numbers], options, self.model.vocabulary.names_of_labels
+        )
+        if not (allowed := {at: each for at, each in zip(numbers, restrictions, strict=True) if each}):
+            raise InputError("No plan fits: the steps that are done are not all of one task.")
         query = self._query(start, goal, options)
         if self._library:
             plan = self._library.plan(query, options, allowed)

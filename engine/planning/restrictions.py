@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from engine.errors import InputError
 from engine.planning.options import PlanOptions
 from engine.planning.procedure import Procedure
-from engine.planning.tuning import NAMED_SHARE
+from engine.planning.tuning import DONE_SHARE_IN_ONE_PROCEDURE, NAMED_SHARE
 from engine.planning.words import action_stems
 
 
@@ -43,12 +43,13 @@ def _find(phrase: str, procedures: Sequence[Procedure], names: Mapping[str, str]
     """Each procedure's steps that are spelt like the phrase or, failing that, have most of its words."""
     key, wanted = _spelling(phrase), action_stems(phrase)
     spellings = {key, _spelling(names.get(key, phrase))}
+    least = DONE_SHARE_IN_ONE_PROCEDURE if only_best and len(procedures) == 1 else NAMED_SHARE
 
     def within(procedure: Procedure) -> list[int]:
         if exact := [at for at, step in enumerate(procedure.steps) if _spelling(step) in spellings]:
             return exact
         shares = [len(wanted & step) / max(len(wanted), 1) for step in procedure.step_stems]
-        enough = max(NAMED_SHARE, *shares) if only_best else NAMED_SHARE
+        enough = max(least, *shares) if only_best else least
         return [at for at, share in enumerate(shares) if share >= enough]
 
     if not any(found := [within(procedure) for procedure in procedures]):

@@ -44,7 +44,7 @@ STATE_NAME_HANDICAP = 0.05
 UNRELATED_WORDS, KNOWN_WORDS, NAMING_WORDS = 0.75, 0.85, 1.2
 """A goal's chance falls to nothing at the first score. It is unknown below the second, and unsure below the third."""
 
-# Descriptions. Set by reading them.
+# Descriptions. Set by judgement.
 FACTS_PER_FACET = {"vessel": 1, "food": 3, "state": 2, "doneness": 1, "colour": 1}
 
 # Familiarity. Chosen by AUROC between known tasks and unrelated pictures.
@@ -52,11 +52,11 @@ STRANGER_WEIGHT = 0.7
 WORSE_END_SHARE = 0.75
 """Two pictures say more than one, but one bad picture is enough to spoil a plan."""
 BLANK_DEVIATION = 4.0
-"""Of grey levels from 0 to 255. Sensor noise on a covered lens is about 2; no development frame is under 12."""
+"""Of grey levels from 0 to 255. Set by judgement; no development frame is under 19."""
 COPY_COSINE = 0.9
 """A featureless picture counts as familiar only if it is a near copy of training frames. Set by judgement."""
 
-# The order of a task's steps. Set by reading the plans of the shipped tasks.
+# The order of a task's steps. Set by judgement, and checked on a few shipped tasks.
 USUAL_SHARE = 0.6
 """A step is never skipped if it is at least this common, compared with its task's commonest step."""
 PRECEDENCE_RATIO = 2.0
@@ -67,3 +67,5 @@ ENDING_WEIGHT = 3.0
 # Steps in the user's own words. Set by trying everyday phrases on the library.
 NAMED_SHARE = 0.6
 """The share of a phrase's words that a step must have."""
+DONE_SHARE_IN_ONE_PROCEDURE = 0.5
+"""With the task known, "boiled the pasta" can only mean "Boil the spaghetti"."""

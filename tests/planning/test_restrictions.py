@@ -27,7 +27,11 @@ def test_words_forbid_every_such_step_and_an_exact_name_only_its_own(phrase, pla
 
 def test_words_that_name_no_step_are_refused():
     with pytest.raises(InputError, match="no step 'juggle the onion'"):
-        restrictions_of([SOUP], PlanOptions(done=["juggle the onion"]))
+        restrictions_of([SOUP, TEA], PlanOptions(done=["juggle the onion"]))
+
+
+def test_within_one_procedure_half_of_the_words_are_enough():
+    assert restrictions_of([SOUP], PlanOptions(done=["poured in the broth"]))[0].done == {4}
 
 
 def test_the_prior_knows_what_comes_before_and_what_may_not_be_skipped():

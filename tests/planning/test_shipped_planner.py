@@ -112,7 +112,7 @@ def test_a_plan_comes_after_what_is_done(planner, pictures, fries):
     assert [step.name for step in planner.plan(*pictures, steps=STEPS, done=["heat the oil"]).steps] == [STEPS[3]]
     later = planner.plan(*pictures, done=[fries.steps[0].name])
     assert later.task.id == fries.task.id and fries.steps[0].id < later.steps[0].id
-    with pytest.raises(InputError, match="No plan fits"):
+    with pytest.raises(InputError, match="There is no step"):
         planner.plan(*pictures, task="coin/PerformCPR", done=[fries.steps[-1].name])
 
 
