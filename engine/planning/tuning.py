@@ -7,7 +7,7 @@
 INVERSE_TEMPERATURE = 50.0
 """Turns SigLIP's cosines into probabilities among the steps of one list."""
 STAGE_MAP_WEIGHT = 0.12
-STATE_SHARE = 0.3
+STATE_SHARE = 0.4
 """How much of a step's score comes from its states, where it has any, and not from its own text."""
 SAME_STEP_COSINE, SAME_STEP_PENALTY = 0.9, 20.0
 """Two pictures that are less alike than this are penalised, for each unit of cosine, for showing one step."""
