@@ -1,4 +1,4 @@
-"""Track and draw some of the shipped recipes, save them as a gallery, and time the pictures."""
+"""Track and draw some of the library's dishes, save them as a gallery, and time the pictures."""
 
 import statistics
 import time
@@ -8,7 +8,7 @@ from pathlib import Path
 import tyro
 from PIL import Image, ImageDraw, ImageFont
 
-from engine.data.recipes.records import own_recipes
+from engine.data.planning.dishes import shipped_dishes
 from engine.recipes.painters import SCENE, Look, Painter, Scene, load_painter
 from engine.recipes.recipe import Recipe
 from engine.recipes.scene.cards import draw_card
@@ -50,10 +50,11 @@ def main(out: Path, recipes: int = 6, painters: tuple[str, ...] = (SCENE,)) -> N
 
     Args:
         out: A folder for the galleries, one for each painter.
-        recipes: How many to draw, evenly spaced through the shipped ones.
+        recipes: How many to draw, evenly spaced through the library.
         painters: Add `builtin` to compare on the same steps.
     """
-    shipped, writer = [each.recipe for each in own_recipes()], load_writer()
+    shipped = [Recipe(dish.name, "", list(dish.ingredients), list(dish.steps)) for dish in shipped_dishes()]
+    writer = load_writer()
     tracked = [(recipe, list(writer.write(recipe))) for recipe in shipped[:: max(len(shipped) // recipes, 1)][:recipes]]
     out.mkdir(parents=True, exist_ok=True)
     for painter in map(load_painter, painters):
