@@ -40,7 +40,7 @@ def take_screenshot(scratch: Path) -> None:
     app = launch(Models(Offer.of()), Storage(scratch))
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1360, "height": 1400})
+        page = browser.new_page(viewport={"width": 1360, "height": 1292})
         page.goto(f"{app.local_url}#illustrate")
         page.get_by_role("button", name="Shakshuka").click()
         expect(page.locator(".sheet[aria-busy=false]")).to_be_visible(timeout=PATIENCE_MILLISECONDS)
