@@ -23,8 +23,9 @@ def proposal(models: Models, sheet: Sheet, photos: Sequence[Path]) -> str:
         raise InputError(f"That is {len(photos)} photos. Add up to {MAX_PHOTOS} at a time.")
     previews = [_preview(photo) for photo in photos]
     with_food = [index for index, step in enumerate(sheet.steps) if step.visible]
-    rows, columns = linear_sum_assignment(models.match(sheet.recipe, previews)[with_food], maximize=True)
-    numbers = {int(column): with_food[row] + 1 for row, column in zip(rows, columns, strict=True)}
+    candidates = with_food if len(with_food) >= len(photos) else list(range(len(sheet.steps)))
+    rows, columns = linear_sum_assignment(models.match(sheet.recipe, previews)[candidates], maximize=True)
+    numbers = {int(column): candidates[row] + 1 for row, column in zip(rows, columns, strict=True)}
     placed = [(photo, previews[at], numbers.get(at)) for at, photo in enumerate(photos)]
     return render("photos", sheet=sheet, placed=sorted(placed, key=lambda each: (each[2] is None, each[2])))
 
