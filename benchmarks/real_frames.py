@@ -44,13 +44,13 @@ def score(measure: str, ours: Any, data: str, plain: Any = None) -> dict[str, An
 
 def dishes(bench: Bench) -> Scores:
     labels, facts = read_json(LABELS)["library"], {fact.sentence: fact for fact in shipped_facts()}
-    kitchen = bench.planner.model.kitchen
-    assert kitchen is not None
+    cookbook = bench.planner.model.cookbook
+    assert cookbook is not None
     rows, true_facts = [], []
     for first, _, last in bench.videos:
         plan, right = bench.planner.plan(first.path, last.path), labels.get(first.dish, [])
         pictures = bench.planner.encoder.encode_images(plan.start.frames + plan.goal.frames)
-        plain = kitchen.dishes.procedures[int((kitchen.dishes.titles @ pictures.mean(0)).argmax())]
+        plain = cookbook.dishes.procedures[int((cookbook.dishes.titles @ pictures.mean(0)).argmax())]
         offered = any(task.name in right for task in (plan.task, *plan.other_tasks))
         rows.append((plan.task.name in right, plain.name in right, offered, plan.task.probability, plan.unfamiliar))
         for caption, states in zip(

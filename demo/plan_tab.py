@@ -43,6 +43,8 @@ class PlanTab:
     def __init__(self, models: Models, storage: Storage) -> None:
         self._models, self._storage = models, storage
         self._has_plan = gr.State(False)
+        self._latest = gr.State({})
+        """Holds the visitor's newest request, so that an older plan's pictures do not replace a newer plan."""
         with gr.Row(elem_classes="workspace"):
             with gr.Column(scale=1, min_width=300, elem_classes="inputs"):
                 covers = {
@@ -70,7 +72,7 @@ class PlanTab:
         moments.listen()
         planning: dict[str, Any] = {
             "fn": self._plan,
-            "inputs": {form.planner, self._goal_text, *moments.files, *moments.times, *form.controls},
+            "inputs": {self._latest, form.planner, self._goal_text, *moments.files, *moments.times, *form.controls},
             "outputs": [self.result, self._cancel, self._has_plan],
             "concurrency_id": "plan",
             **PAGE_EVENT,
@@ -104,8 +106,9 @@ class PlanTab:
         waiting = notice("The pictures have changed. Choose “Plan the steps” for a new plan.", "info")
         return waiting, gr.Button(interactive=False), False, "", "", "", ""
 
-    def _plan(self, values: Values) -> Iterator[tuple[str, gr.Button, bool]]:
+    def _plan(self, values: Values) -> Iterator[Any]:
         busy, idle, moments = gr.Button(interactive=True), gr.Button(interactive=False), self._moments
+        values[self._latest]["request"] = request = object()
         yield notice("Reading the pictures and planning…", "working"), busy, True
         try:
             start, goal = (values[file] and self._storage.upload(values[file]) for file in moments.files)
@@ -121,7 +124,9 @@ class PlanTab:
             )
             if can_be_pictured(plan, self._models):
                 yield plan_html(plan, drawing=True), idle, True
-                yield plan_html(plan, state_pictures(plan, self._models)), idle, True
+                pictures = state_pictures(plan, self._models)
+                is_latest = values[self._latest]["request"] is request
+                yield (plan_html(plan, pictures), idle, True) if is_latest else gr.skip()
             else:
                 yield plan_html(plan), idle, True
         except InputError as error:

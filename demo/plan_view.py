@@ -11,7 +11,8 @@ from demo.rendering import render
 from engine.cooking import as_recipe, is_cooking, places_in_recipe
 from engine.errors import InputError
 from engine.planning.result import Plan
-from engine.recipes.painters import BUILTIN, SCENE
+from engine.recipes.painters import SCENE
+from engine.recipes.writers import BUILTIN as BUILTIN_WRITER
 
 MAX_PICTURED_STEPS = 30
 
@@ -24,7 +25,7 @@ def plan_html(plan: Plan, pictures: dict[int, Image.Image] | None = None, drawin
 def can_be_pictured(plan: Plan, models: Models) -> bool:
     """Only the shipped tracker is quick enough, and sure to send the recipe nowhere."""
     is_food = is_cooking(plan) or (plan.is_own and any(step.after for step in plan.steps))
-    return is_food and models.offer.writer == BUILTIN and places_in_recipe(plan)[-1] < MAX_PICTURED_STEPS
+    return is_food and models.offer.writer == BUILTIN_WRITER and places_in_recipe(plan)[-1] < MAX_PICTURED_STEPS
 
 
 def state_pictures(plan: Plan, models: Models) -> dict[int, Image.Image]:

@@ -51,10 +51,10 @@ class Planner:
     ) -> None:
         self.model, self._vision_model = model, vision_model
         self._own_sentences, self._states = OwnSentences(sentence_file), RecipeStates()
-        if library is not None and model.kitchen is None:
+        if library is not None and model.cookbook is None:
             raise InputError("This checkpoint has no library of dishes, so it cannot take yours. Use the shipped one.")
         own = None if library is None else index_collection(Path(library), self.encoder, self._states.after)
-        self._library = model.kitchen and LibraryPlanner(model, model.kitchen, own)
+        self._library = model.cookbook and LibraryPlanner(model, model.cookbook, own)
         self.procedures = self._library.catalogue.procedures if self._library else model.vocabulary.procedures
         """Every task and dish that can be planned."""
 
@@ -162,15 +162,15 @@ class Planner:
 
     def _follow(self, own: Procedure, query: Query, options: PlanOptions, restrictions: Restrictions) -> Plan:
         """The states come from a language model if that is asked for, and otherwise from the tracker, for cooking."""
-        kitchen = self._library if self._library and not options.sentences and self._library.shows_food(query) else None
+        cooking = self._library if self._library and not options.sentences and self._library.shows_food(query) else None
         if options.sentences:
             written = self._own_sentences.of(own.steps)
             states = StepStates([list(step.before) for step in written], [list(step.after) for step in written])
         else:
-            tracked = options.ordered and (kitchen or own.ingredients)
+            tracked = options.ordered and (cooking or own.ingredients)
             states = StepStates.of(replace(own, states=self._states.after(own)) if tracked else own)
         plan = plan_own(own, states, query, options, restrictions, self._texts, self.model.stages)
-        return _understood(kitchen.with_facts(plan, query) if kitchen else plan, own, restrictions)
+        return _understood(cooking.with_facts(plan, query) if cooking else plan, own, restrictions)
 
     def _query(self, start: Source, goal: Source | None, options: PlanOptions) -> Query:
         first, last = observe_ends(start, goal, options)

@@ -10,9 +10,10 @@ import tyro
 
 from engine.command import run
 from engine.data.planning.times import read_time
-from engine.files import cache_folder, existing_file, read_text
+from engine.files import existing_file, read_text
 from engine.planning.options import PlanOptions
 lazy from engine.api import Planner
+lazy from engine.planning.own_sentences import cached_sentences
 lazy from engine.planning.result import Plan
 
 
@@ -61,7 +62,7 @@ def plan(
     planner = Planner.load(
         checkpoint,
         library=library,
-        sentence_file=cache_folder() / "own-steps.json",
+        sentence_file=cached_sentences(),
         vision_model=vision_model,
         vision_endpoint=vision_endpoint,
     )

@@ -14,6 +14,7 @@ from safetensors.torch import save_file
 from tqdm import tqdm
 
 from engine.backbones.encoder import Encoder
+from engine.backbones.precision import text_precision
 from engine.errors import InputError
 from engine.files import cache_folder, read_json, replacing, write_json, writing_to
 from engine.planning.food import USERS_DISH
@@ -86,7 +87,7 @@ class _Index:
         return recipes
 
     def embedded(self, recipe: Procedure) -> Library:
-        key = hashlib.sha256(json.dumps([self._encoder.name, recipe.to_dict()]).encode()).hexdigest()
+        key = hashlib.sha256(json.dumps([self._encoder.name, text_precision(), recipe.to_dict()]).encode()).hexdigest()
         entry = self._folder / f"{key}.safetensors"
         with suppress(OSError, SafetensorError), safe_open(entry, "pt") as stored:
             described = replace(recipe, states=tuple(json.loads(stored.metadata()["states"])))

@@ -15,6 +15,7 @@ _PAGE_OR_DATA = re.compile(
 )
 _INGREDIENTS_HEADING = re.compile(r"^\W*(?:ingredients?\W*(?:\(.*\)|for .*)?\W*$|ingredients?\s*:)", re.I | re.M)
 _AMOUNT = re.compile(r"^[-*•\s]*(?:\d[\d/.,]*(?<![.,])|[¼½¾⅓⅔])\s*(?:[gl]|kg|ml|oz|lbs?|cups?|tb?sp)\b", re.I | re.M)
+_ENGLISH = re.compile(r"\b(?:the|and|until|with|into)\b", re.I)
 _STEPS_HEADING = re.compile(r"\W*(?:steps|method|instructions|directions)(?: \(.*\))?\W*", re.I)
 _MARKER = re.compile(r"^(?:[-*•]|(?:step )?\d{1,3}[.)]|step \d{1,3}:)\s+", re.I)
 
@@ -37,7 +38,14 @@ def own_procedure(given: object) -> Procedure:
 
 def _is_recipe(text: str) -> bool:
     """Only a page, structured data or a text with an ingredient list goes to the parser, which drops chatter."""
-    return bool(_PAGE_OR_DATA.search(text) or _INGREDIENTS_HEADING.search(text) or len(_AMOUNT.findall(text)) > 1)
+    return bool(_PAGE_OR_DATA.search(text) or _INGREDIENTS_HEADING.search(text) or _has_unheaded_ingredients(text))
+
+
+def _has_unheaded_ingredients(text: str) -> bool:
+    """Short amounts, then English sentences. Other languages often begin a step with its amount."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    amounts = [at for at, line in enumerate(lines) if _AMOUNT.match(line) and not _ENGLISH.search(line)]
+    return len(amounts) > 1 and any(map(_ENGLISH.search, lines[amounts[-1] + 1 :]))
 
 
 def _plain_lines(text: str) -> list[str]:

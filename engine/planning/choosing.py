@@ -83,13 +83,13 @@ def word_scores(catalogue: Catalogue, text: str, embedding: Tensor) -> Tensor:
 
 
 def naming(procedure: Procedure, words: frozenset[str]) -> float:
-    """From 0 to 1: most for a name that is wholly among the words, and accounts for many of them."""
+    """How well the words name the procedure, from 0 to 1: their overlap times the share of the name that they have."""
     shares = [overlap(name, words) * len(name & words) / len(name) for name in procedure.name_stems if name & words]
     return max(shares, default=0.0)
 
 
 def choose_by_words(catalogue: Catalogue, ranker: Ranker, pictures: Tensor, scores: Tensor, allowed: Tensor) -> Choice:
-    """The words bind: the start picture only decides among entries that they fit about equally well."""
+    """Choose by the goal in words. The start picture only breaks near ties."""
     scores = scores.masked_fill(~allowed, -torch.inf)
     best = scores.topk(min(tuning.SHORTLIST, int(allowed.sum())))
     entries = best.indices[best.values >= best.values[0] - tuning.WORDS_MARGIN]

@@ -1,4 +1,4 @@
-"""Describe a kitchen picture by single visible facts, each with a classifier of its own. No task sways them."""
+"""Describe a kitchen picture by single visible facts. Each has its own classifier, which ignores the task."""
 
 from collections import Counter
 from dataclasses import dataclass

@@ -9,8 +9,8 @@ from engine.errors import InputError
 from engine.planning import tuning
 from engine.planning.catalogue import Catalogue
 from engine.planning.choosing import Choice, choose_by_pictures, choose_by_words, word_scores
+from engine.planning.cookbook import Cookbook
 from engine.planning.dish_plan import plan_dish
-from engine.planning.kitchen import Kitchen
 from engine.planning.library import Library
 from engine.planning.model import PlanningModel
 from engine.planning.options import PlanOptions
@@ -21,13 +21,13 @@ from engine.planning.task_plan import plan_task
 
 
 class LibraryPlanner:
-    def __init__(self, model: PlanningModel, kitchen: Kitchen, own: Library | None = None) -> None:
-        self._model, self._kitchen = model, kitchen
-        self.catalogue = Catalogue(model, kitchen.dishes, kitchen.task_prompts, own)
+    def __init__(self, model: PlanningModel, cookbook: Cookbook, own: Library | None = None) -> None:
+        self._model, self._cookbook = model, cookbook
+        self.catalogue = Catalogue(model, cookbook.dishes, cookbook.task_prompts, own)
 
     def plan(self, query: Query, options: PlanOptions, allowed: Mapping[int, Restrictions]) -> Plan:
         """``allowed`` has the entries to choose from, by number."""
-        catalogue, ranker = self.catalogue, self._kitchen.ranker
+        catalogue, ranker = self.catalogue, self._cookbook.ranker
         mask = torch.zeros(len(catalogue.procedures), dtype=torch.bool)
         mask[list(allowed)] = True
         if query.goal_text and query.goal_words is not None:
@@ -45,11 +45,11 @@ class LibraryPlanner:
 
     def shows_food(self, query: Query) -> bool:
         everything = torch.ones_like(self.catalogue.is_food)
-        return choose_by_pictures(self.catalogue, self._kitchen.ranker, query.pictures, everything).food >= 0.5
+        return choose_by_pictures(self.catalogue, self._cookbook.ranker, query.pictures, everything).food >= 0.5
 
     def with_facts(self, plan: Plan, query: Query) -> Plan:
         """A goal that is not a picture has nothing to describe."""
-        start, *goal = map(self._kitchen.facts.describe, query.pictures)
+        start, *goal = map(self._cookbook.facts.describe, query.pictures)
         return replace(plan, start_states=start, goal_states=goal[0] if goal else [], states_are_facts=True)
 
     def _first_that_fits(

@@ -12,10 +12,10 @@ from torch import Tensor, nn
 
 from engine import checkpoint
 from engine.planning.config import Architecture, PlannerConfig
+from engine.planning.cookbook import TEXTS, Cookbook
 from engine.planning.decoding import IMPOSSIBLE, advance
 from engine.planning.familiarity import Familiarity
 from engine.planning.gap import ModalityGap
-from engine.planning.kitchen import TEXTS, Kitchen
 from engine.planning.network import Decoded, Encoded, SchemaNetwork
 from engine.planning.prior import StepPrior
 from engine.planning.stages import StageMap
@@ -72,7 +72,7 @@ class LinearProbe(nn.Module):
 
 
 @dataclass(frozen=True)
-class Reading:
+class Evidence:
     """What the model makes of a batch of start and goal features, before any decoding."""
 
     encoded: Encoded
@@ -95,7 +95,7 @@ class PlanningModel(nn.Module):
         self.familiarity: Familiarity | None = None
         self.stages: StageMap | None = None
         self.gap: ModalityGap | None = None
-        self.kitchen: Kitchen | None = None
+        self.cookbook: Cookbook | None = None
 
     @property
     def weights(self) -> StepWeights:
@@ -106,14 +106,14 @@ class PlanningModel(nn.Module):
         """For a model that has finished training."""
         return self.network.project_sentences()
 
-    def read(self, features: Tensor, sentences: Tensor | None = None) -> Reading:
+    def read(self, features: Tensor, sentences: Tensor | None = None) -> Evidence:
         encoded = self.network.encode(features, sentences)
-        return Reading(encoded, self.probe(features), features.mean(1) @ self.probe.titles.T)
+        return Evidence(encoded, self.probe(features), features.mean(1) @ self.probe.titles.T)
 
-    def end_scores(self, reading: Reading) -> Tensor:
+    def end_scores(self, evidence: Evidence) -> Tensor:
         """[B, 2, C]: how well the start fits each step as the first, and the goal each step as the last."""
-        scores = self.weights.probe * reading.matches + self.weights.alignment * reading.encoded.alignment.log_softmax(
-            -1
+        scores = (
+            self.weights.probe * evidence.matches + self.weights.alignment * evidence.encoded.alignment.log_softmax(-1)
         )
         # An observation far from all the training data must not push a step into the impossible.
         return scores.clamp_min(-300)
@@ -138,9 +138,9 @@ class PlanningModel(nn.Module):
         preference = torch.tensor(horizons).log()
         return torch.stack(totals, -1) + preference - (torch.stack(norms, -1) + preference).logsumexp(-1, keepdim=True)
 
-    def task_sources(self, reading: Reading, horizon_scores: Tensor) -> Tensor:
+    def task_sources(self, evidence: Evidence, horizon_scores: Tensor) -> Tensor:
         """[B, tasks, sources], in the order of ``TaskWeights``."""
-        return torch.stack([horizon_scores.logsumexp(-1), reading.titles, reading.encoded.task_logits], dim=-1)
+        return torch.stack([horizon_scores.logsumexp(-1), evidence.titles, evidence.encoded.task_logits], dim=-1)
 
     def task_logits(self, sources: Tensor) -> Tensor:
         return sources @ self.task_weights + self.probe.task_bias
@@ -162,7 +162,7 @@ class PlanningModel(nn.Module):
             tensors["network.embeddings"] = tensors["network.embeddings"].half()
             save_file(tensors, staging / WEIGHTS)
             write_sentences(staging / VOCABULARY, self.vocabulary.tasks)
-            for part in filter(None, (self.familiarity, self.stages, self.gap, self.kitchen)):
+            for part in filter(None, (self.familiarity, self.stages, self.gap, self.cookbook)):
                 part.save(staging)
 
     @classmethod
@@ -177,7 +177,7 @@ class PlanningModel(nn.Module):
             threshold = tensors.pop("probe.familiar_above", None)
             model.load_state_dict(tensors)
             model.stages, model.gap = _optional(StageMap, Path(folder)), _optional(ModalityGap, Path(folder))
-            model.kitchen = Kitchen.load(Path(folder)) if (Path(folder) / TEXTS).exists() else None
+            model.cookbook = Cookbook.load(Path(folder)) if (Path(folder) / TEXTS).exists() else None
             if (Path(folder) / Familiarity.FILE).exists():
                 model.familiarity = Familiarity.load(Path(folder))
             elif threshold is not None and config.trained_on == "sentences":  # It may be stored as this alone.

@@ -1,15 +1,22 @@
 """State sentences for a user's own steps, written once by a language model."""
 
+import json
+from contextlib import suppress
 from pathlib import Path
 
 from engine.errors import InputError
+from engine.files import cache_folder, replacing
 from engine.planning.sentence_writer import DEFAULT_WRITER, write_steps
-from engine.planning.vocabulary import Step, Task, read_sentences, write_sentences
+from engine.planning.vocabulary import Step, Task, read_sentences, sentences_as_json
 lazy from engine.backbones.chat import load_chat
 
 GOAL = "Follow the instructions"
 MAX_STEPS = 50
 REMEMBERED = 2000
+
+
+def cached_sentences() -> Path:
+    return cache_folder() / "own-steps.json"
 
 
 class OwnSentences:
@@ -18,6 +25,8 @@ class OwnSentences:
     def __init__(self, file: Path | None = None) -> None:
         self._file = file
         self._known: dict[str, Step] = {}
+        with suppress(OSError):  # Earlier servers left their visitors' steps here, readable by everyone.
+            cached_sentences().chmod(0o600)
 
     def of(self, steps: tuple[str, ...]) -> list[Step]:
         if len(steps) > MAX_STEPS:
@@ -34,5 +43,7 @@ class OwnSentences:
 
     def _save(self) -> None:
         if self._file:
-            write_sentences(self._file, [Task(GOAL, GOAL, tuple(self._known.values()))])
-            self._file.chmod(0o600)
+            latest = Task(GOAL, GOAL, tuple(self._known.values())[-REMEMBERED:])
+            with replacing(self._file) as scratch:
+                scratch.touch(0o600)
+                scratch.write_text(json.dumps(sentences_as_json([latest]), indent=1), encoding="utf-8")

@@ -22,7 +22,10 @@ class Ranker(TensorFile):
     weights: Tensor
     """[3, 3]. Rows: the prompt, the mean state, the best state. Columns: the start, the goal, the mean picture."""
     usual_hubness: Tensor
-    """[3]: the mean of the last column over dishes. Other tasks get it, or being unlike a kitchen would help them."""
+    """[3]: the dishes' average cosines with the mean picture.
+
+    Tasks that are not about food use these in place of their own, which are low and would give them an advantage.
+    """
     calibration: Tensor
     """The weights of a logistic regression on the signs that ``finalists`` gives."""
 

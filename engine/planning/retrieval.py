@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from engine.planning.model import PlanningModel, Reading
+from engine.planning.model import Evidence, PlanningModel
 from engine.planning.network import AFTER, BEFORE
 from engine.planning.result import DESCRIPTIONS, Description
 
@@ -25,13 +25,16 @@ def top_distinct(
 
 
 def end_states(
-    model: PlanningModel, features: Tensor, reading: Reading, task_probabilities: Tensor
+    model: PlanningModel, features: Tensor, evidence: Evidence, task_probabilities: Tensor
 ) -> list[list[Description]]:
     """The start's likeliest before-sentences and the goal's likeliest after-sentences, given the likely tasks."""
     if model.config.trained_on == "sentences":
         observed, sentences, inverse_temperature = features, model.network.embeddings, model.weights.probe
     else:
-        observed, sentences = normalize(reading.encoded.states[0], dim=-1), normalize(reading.encoded.sentences, dim=-1)
+        observed, sentences = (
+            normalize(evidence.encoded.states[0], dim=-1),
+            normalize(evidence.encoded.sentences, dim=-1),
+        )
         inverse_temperature = model.network.log_scale.exp()
     lean = task_probabilities.clamp_min(1e-12).log()[model.vocabulary.task_of, None] / inverse_temperature
     steps, found = model.vocabulary.steps, []
@@ -42,9 +45,9 @@ def end_states(
     return found
 
 
-def mid_states(model: PlanningModel, reading: Reading, path: list[int], predicted: Tensor) -> list[Description]:
-    """Between two steps: of the sentences that the first leaves and the second needs, the nearest to the prediction."""
-    steps, sentences, found = model.vocabulary.steps, reading.encoded.sentences, []
+def mid_states(model: PlanningModel, evidence: Evidence, path: list[int], predicted: Tensor) -> list[Description]:
+    """For each two steps in a row: the first's after-sentence or the second's before-sentence that fits best."""
+    steps, sentences, found = model.vocabulary.steps, evidence.encoded.sentences, []
     for (done, coming), state in zip(pairwise(path), predicted, strict=True):
         candidates = torch.cat([sentences[done, AFTER], sentences[coming, BEFORE]])
         scores = torch.cosine_similarity(candidates, state[None])

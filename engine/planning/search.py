@@ -9,7 +9,7 @@ from torch import Tensor
 
 from engine.errors import InputError
 from engine.planning.decoding import IMPOSSIBLE, Ranked, ranked_paths
-from engine.planning.model import PlanningModel, Reading
+from engine.planning.model import Evidence, PlanningModel
 from engine.planning.restrictions import nothing_fits
 from engine.planning.tuning import ENDING_WEIGHT
 
@@ -37,9 +37,9 @@ class Found:
 
 
 @torch.no_grad()
-def search(model: PlanningModel, reading: Reading, constraints: Constraints, count: int = 1) -> Found:
-    """``reading`` is of one start and goal. Up to ``count`` plans are ranked."""
-    return _search_for(model, constraints)(model, reading, constraints, count)
+def search(model: PlanningModel, evidence: Evidence, constraints: Constraints, count: int = 1) -> Found:
+    """``evidence`` is of one start and goal. Up to ``count`` plans are ranked."""
+    return _search_for(model, constraints)(model, evidence, constraints, count)
 
 
 def _search_for(model: PlanningModel, constraints: Constraints) -> Callable[..., Found]:
@@ -51,15 +51,15 @@ def _search_for(model: PlanningModel, constraints: Constraints) -> Callable[...,
     return search_likeliest_task
 
 
-def search_likeliest_task(model: PlanningModel, reading: Reading, constraints: Constraints, count: int) -> Found:
+def search_likeliest_task(model: PlanningModel, evidence: Evidence, constraints: Constraints, count: int) -> Found:
     """Choose the task, then the length, then the steps."""
-    tasks = _TaskSearch(model, reading, constraints, count)
+    tasks = _TaskSearch(model, evidence, constraints, count)
     return tasks.within(int(tasks.probabilities.argmax()))
 
 
-def search_across_tasks(model: PlanningModel, reading: Reading, constraints: Constraints, count: int) -> Found:
+def search_across_tasks(model: PlanningModel, evidence: Evidence, constraints: Constraints, count: int) -> Found:
     """Maximise the probability of the task times that of its plan, which may choose a less likely task."""
-    tasks = _TaskSearch(model, reading, constraints, count)
+    tasks = _TaskSearch(model, evidence, constraints, count)
 
     def joint(found: Found) -> float:
         return float(tasks.probabilities[found.task]) * found.ranked.paths[0][1]
@@ -73,35 +73,37 @@ def search_across_tasks(model: PlanningModel, reading: Reading, constraints: Con
     return best
 
 
-def search_as_published(model: PlanningModel, reading: Reading, constraints: Constraints, count: int) -> Found:
+def search_as_published(model: PlanningModel, evidence: Evidence, constraints: Constraints, count: int) -> Found:
     """SCHEMA's section 3.4: Viterbi over the step decoder's probabilities, given the task head's task."""
     [horizon], barred = allowed_horizons(model, constraints.horizon), _barred(model, constraints)
-    fits = _feasible(model, [horizon], barred, constraints, horizon if constraints.repeats else 1)[:, 0]
-    logits = reading.encoded.task_logits[0].masked_fill(~fits, -math.inf)
-    decoded = model.network.decode(reading.encoded, logits.argmax()[None], horizon)
+    # The paper allows any repeat. Under restrictions, that could fill a whole plan with the one step that is left.
+    most_uses, is_limited = _most_uses(model, constraints), bool(constraints.barred) or not constraints.repeats
+    fits = _feasible(model, [horizon], barred, constraints, most_uses if is_limited else horizon)[:, 0]
+    logits = evidence.encoded.task_logits[0].masked_fill(~fits, -math.inf)
+    decoded = model.network.decode(evidence.encoded, logits.argmax()[None], horizon)
     emissions = decoded.step_logits[0].log_softmax(-1)
     if model.config.architecture.probabilistic:
-        samples = sample_plans(model, reading, logits.argmax(), horizon)
+        samples = sample_plans(model, evidence, logits.argmax(), horizon)
         emissions = torch.nn.functional.one_hot(samples, len(barred)).float().mean(0).clamp_min(1e-9).log()
     emissions = emissions + barred + IMPOSSIBLE * ~fits[model.vocabulary.task_of]
-    once = None if constraints.repeats else torch.ones(len(barred), dtype=torch.long)
-    ranked = ranked_paths(emissions, paper_transitions(model), count, once)
+    limit = most_uses[model.network.slots.filled] if is_limited else None
+    ranked = ranked_paths(emissions, paper_transitions(model), count, limit)
     return Found(logits.softmax(-1), model.vocabulary.task_of[ranked.best[0]], ranked, decoded.mid_states[0])
 
 
 class _TaskSearch:
     """Every task's probability, and the best plans within any one of them."""
 
-    def __init__(self, model: PlanningModel, reading: Reading, constraints: Constraints, count: int) -> None:
-        self._model, self._reading, self._count, self._given_length = model, reading, count, constraints.horizon
+    def __init__(self, model: PlanningModel, evidence: Evidence, constraints: Constraints, count: int) -> None:
+        self._model, self._evidence, self._count, self._given_length = model, evidence, count, constraints.horizon
         self._horizons, self._barred = allowed_horizons(model, constraints.horizon), _barred(model, constraints)
-        self._most_uses = model.prior.most_uses if constraints.repeats else torch.ones_like(model.prior.most_uses)
-        self._ends = model.end_scores(reading)
+        self._most_uses = _most_uses(model, constraints)
+        self._ends = model.end_scores(evidence)
         if constraints.to_the_end:
             self._ends[:, 1] += ENDING_WEIGHT * model.prior.endings()[model.network.slots.filled].log()
         fits = _feasible(model, self._horizons, self._barred, constraints, self._most_uses)
         self._lengths = model.horizon_scores(self._ends, self._horizons, self._barred).masked_fill(~fits, IMPOSSIBLE)
-        logits = model.task_logits(model.task_sources(reading, self._lengths))[0]
+        logits = model.task_logits(model.task_sources(evidence, self._lengths))[0]
         self.probabilities = logits.masked_fill(~fits.any(1), -math.inf).softmax(-1)
 
     def within(self, task: int) -> Found:
@@ -117,7 +119,7 @@ class _TaskSearch:
     def _decode(self, task: int, horizon: int, required: list[int] | None = None) -> Found:
         """``required`` is the first step, steps that must come somewhere, and the last step."""
         model, span, chosen = self._model, self._model.vocabulary.spans[task], torch.tensor([task])
-        decoded, own = model.network.decode(self._reading.encoded, chosen, horizon), slice(span.stop - span.start)
+        decoded, own = model.network.decode(self._evidence.encoded, chosen, horizon), slice(span.stop - span.start)
         emissions = model.emissions(self._ends, decoded, chosen)[0, :, own] + self._barred[span]
         transitions, most_uses = model.prior.transitions[task, own, own], self._most_uses[task, own].clone()
         steering = torch.zeros_like(emissions)
@@ -128,9 +130,9 @@ class _TaskSearch:
         return Found(self.probabilities, task, ranked.renumbered(range(span.start, span.stop)), decoded.mid_states[0])
 
 
-def sample_plans(model: PlanningModel, reading: Reading, task: Tensor, horizon: int) -> Tensor:
+def sample_plans(model: PlanningModel, evidence: Evidence, task: Tensor, horizon: int) -> Tensor:
     """[SAMPLES, T]: the probabilistic variant's likeliest step at each position, for each draw of its noise."""
-    encoded = reading.encoded
+    encoded = evidence.encoded
     repeated = replace(
         encoded, states=encoded.states.expand(SAMPLES, -1, -1), task_logits=encoded.task_logits.expand(SAMPLES, -1)
     )
@@ -156,6 +158,10 @@ def allowed_horizons(model: PlanningModel, horizon: int | None) -> list[int]:
         served = f"{trained[0]} to {trained[-1]}" if len(trained) > 1 else f"exactly {trained[0]}"
         raise InputError(f"This checkpoint plans {served} steps, not {horizon}.")
     return [horizon]
+
+
+def _most_uses(model: PlanningModel, constraints: Constraints) -> Tensor:
+    return model.prior.most_uses if constraints.repeats else torch.ones_like(model.prior.most_uses)
 
 
 def _barred(model: PlanningModel, constraints: Constraints) -> Tensor:

@@ -43,7 +43,7 @@ class StepStates:
 
 
 def to_the_end(pictured: Tensor) -> Ends:
-    """With no goal. A pictured step may be under way or finished, so it speaks for itself and for the next one."""
+    """With no goal. The pictured step may be under way or finished, so its score also goes to the next step."""
     start = torch.cat([pictured[:1], torch.logaddexp(pictured[1:], pictured[:-1] - NEXT_STEP_HANDICAP)])
     goal = torch.full_like(start, IMPOSSIBLE / 10)
     goal[-1] = 0
@@ -79,7 +79,7 @@ def best_stretches(ends: Ends, horizon: int | None, restrictions: Restrictions) 
     """The likeliest pairs of a first and a last step, with every allowed step between them."""
     behind = max(restrictions.done, default=-1) + 1
     kept = _allowed(range(behind, ends.scores.shape[1]), restrictions)
-    # A picture of a finished or forbidden step speaks for the nearest step that is left.
+    # The score of a finished or forbidden step is added to that of the nearest step that is left.
     start = torch.stack([part.logsumexp(0) for part in ends.scores[0].tensor_split(kept + 1)[:-1]])
     goal = torch.stack([part.logsumexp(0) for part in ends.scores[1].tensor_split(kept)[1:]])
     places = torch.arange(len(kept))

@@ -18,10 +18,10 @@ from engine.planning.search import Constraints, search
 def plan_task(model: PlanningModel, query: Query, options: PlanOptions, allowed: Mapping[int, Restrictions]) -> Plan:
     """``allowed`` has the tasks to choose from, by number."""
     vocabulary, features = model.vocabulary, _features(model, query)
-    reading = model.read(features[None], model.projected_sentences)
-    found = search(model, reading, _constraints(model, query, options, allowed), 1 + ALTERNATIVES)
+    evidence = model.read(features[None], model.projected_sentences)
+    found = search(model, evidence, _constraints(model, query, options, allowed), 1 + ALTERNATIVES)
     (path, probability), *others = found.ranked.paths
-    start_states, goal_states = retrieval.end_states(model, features, reading, found.task_probabilities)
+    start_states, goal_states = retrieval.end_states(model, features, evidence, found.task_probabilities)
 
     def named_task(index: int) -> NamedTask:
         return NamedTask(vocabulary.tasks[index].id, vocabulary.tasks[index].name, float(chances[index]))
@@ -37,7 +37,7 @@ def plan_task(model: PlanningModel, query: Query, options: PlanOptions, allowed:
         probability,
         start_states,
         goal_states if query.has_goal_picture else [],
-        retrieval.mid_states(model, reading, path, found.mid_states),
+        retrieval.mid_states(model, evidence, path, found.mid_states),
         [Alternative([NamedStep(at, steps[at].name) for at in other], chance) for other, chance in others],
         query.start,
         query.goal,

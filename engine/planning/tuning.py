@@ -12,9 +12,9 @@ STATE_SHARE = 0.4
 SAME_STEP_COSINE, SAME_STEP_PENALTY = 0.9, 20.0
 """Two pictures that are less alike than this are penalised, for each unit of cosine, for showing one step."""
 OWN_STEP_COSINE = 0.03
-"""One frame in a hundred is less like all of its own video's steps than this."""
+"""A picture is flagged if its best cosine with any step is lower. That flags 1% of frames among their own steps."""
 PROGRESS_WEIGHT = 8.0
-"""Of the match between how late a picture looks and how late a step comes."""
+"""The weight of a prior that matches early-looking pictures with early steps, and late with late."""
 NEXT_STEP_HANDICAP = 0.02
 """Breaks a tie in favour of the pictured step over the one after it."""
 

@@ -72,16 +72,16 @@ def read_sentences(path: Path) -> list[Task]:
 
 
 def write_sentences(path: Path, tasks: Iterable[Task]) -> None:
+    write_json(path, sentences_as_json(tasks))
+
+
+def sentences_as_json(tasks: Iterable[Task]) -> dict[str, Any]:
     def sentences(step: Step) -> dict[str, object]:
         return {"name": step.name, "description": step.description, "before": step.before, "after": step.after}
 
-    write_json(
-        path,
-        {
-            task.id: {"title": task.name, "steps": {step.label: sentences(step) for step in task.steps}}
-            for task in tasks
-        },
-    )
+    return {
+        task.id: {"title": task.name, "steps": {step.label: sentences(step) for step in task.steps}} for task in tasks
+    }
 
 
 def _mapping(value: Any, where: str) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from engine.recipes.recipe import Recipe
         ("Open the app", "Subscribe to the newsletter", "Leave a review"),
         ("Cast on 40 stitches", "Knit 20 rows", "Bind off"),
         ("2 Eier kochen.", "Eier pellen."),
+        ("200 g Mehl sieben", "100 ml Milch zugeben", "Rühren"),
         ("切洋葱", "炒香"),
     ],
 )
@@ -21,6 +22,11 @@ def test_plain_lines_are_steps_in_any_language(steps, marker):
 
 def test_a_paragraph_has_a_step_a_sentence():
     assert own_procedure("Boil the eggs. Peel them.").steps == ("Boil the eggs.", "Peel them.")
+
+
+def test_ingredients_need_no_heading():
+    own = own_procedure("200 g flour\n100 ml milk\nWhisk the flour and milk.\nFry the batter until golden.")
+    assert (len(own.ingredients), len(own.steps)) == (2, 2)
 
 
 def test_a_recipe_keeps_its_ingredients_apart():

@@ -66,6 +66,18 @@ def test_ticks_and_a_fixed_task_show_and_end_with_their_pictures(page):
     expect(page.locator(".timeline .step")).to_have_count(3)
 
 
+def test_a_rival_task_shows_as_fixed_and_gives_way_to_own_steps(page):
+    button(page, "Pizza").click()
+    expect(page.locator(".timeline .state img")).to_have_count(2)
+    page.get_by_role("button", name="Perform CPR").click()
+    expect(page.locator("#plan .heading")).to_contain_text("Fixed by you")
+    page.get_by_role("button", name="Your own steps or recipe").click()
+    page.locator("#own-steps textarea").fill("Sand the board\nOil the board")
+    expect(page.locator("#own-steps textarea")).to_have_value("Sand the board\nOil the board")
+    button(page, "Plan the steps").click()
+    expect(page.locator(".timeline .step b")).to_have_text(["Sand the board", "Oil the board"])
+
+
 def test_a_time_past_the_end_becomes_the_end(page):
     upload(page, "start", MEDIA / "baseline_h264.mp4")
     page.get_by_role("spinbutton", name="Goal time").fill("600")

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import torch
 
-from engine.evaluation.plans.metrics import interval, uncertainty_scores, window_scores
+from engine.evaluation.plans.metrics import _warn_of_few, interval, uncertainty_scores, window_scores
 from engine.planning.decoding import IMPOSSIBLE, best_paths, log_total, marginals
 
 
@@ -64,6 +64,12 @@ def test_intervals_resample_videos_and_not_windows():
     values = np.repeat([0.0, 100.0], 200)
     assert interval(values, np.repeat(["a", "b"], 200)) == (0, 100)
     assert interval(values, np.arange(400)) == pytest.approx((45, 55), abs=1)
+
+
+def test_three_perfect_videos_give_a_wide_interval_and_a_warning(capsys):
+    _warn_of_few.cache_clear()
+    assert interval(np.full(3, 100.0), np.arange(3)) == pytest.approx((29.2, 100), abs=0.1)
+    assert "Only 3" in capsys.readouterr().err
 
 
 def test_modes_are_matched_against_every_plan_with_the_same_ends():

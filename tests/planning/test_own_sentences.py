@@ -32,3 +32,12 @@ def test_a_file_of_them_is_reused_and_private(asked, tmp_path):
     assert OwnSentences(file).of(("Knit",)) == OwnSentences(file).of(("Knit",))
     assert asked == ["Knit"]
     assert os.name == "nt" or file.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions.")
+def test_a_file_that_an_earlier_server_left_becomes_private(tmp_path, monkeypatch):
+    monkeypatch.setenv("STATEWISE_CACHE", str(tmp_path))
+    (file := tmp_path / "own-steps.json").touch()
+    file.chmod(0o644)
+    OwnSentences()
+    assert file.stat().st_mode & 0o077 == 0

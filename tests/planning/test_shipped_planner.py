@@ -44,7 +44,7 @@ def test_it_knows_every_task_with_our_sentences(planner):
 
 
 def test_its_library_is_the_one_in_the_source(planner):
-    stored = [(dish.id, dish.steps, dish.states, dish.ingredients) for dish in planner.model.kitchen.dishes.procedures]
+    stored = [(dish.id, dish.steps, dish.states, dish.ingredients) for dish in planner.model.cookbook.dishes.procedures]
     assert stored == [(dish.id, dish.steps, dish.states, dish.ingredients) for dish in shipped_dishes()]
 
 

@@ -61,7 +61,7 @@ def checkpoint(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for module in ("training.planner.train", "api"):
             patch.setattr(f"engine.{module}.load_encoder", lambda name: ENCODER)
-        patch.setattr("engine.training.planner.kitchen.shipped_dishes", DISHES.values)
+        patch.setattr("engine.training.planner.cookbook.shipped_dishes", DISHES.values)
         patch.setattr("engine.cooking.states.RecipeStates._after", lambda _, r: tuple(f"after {s}" for s in r.steps))
         train.main(["planner", "--data", str(data), "--out", str(data / "run"), "--epochs", "2"])
         yield data / "run"

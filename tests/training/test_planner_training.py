@@ -150,6 +150,8 @@ def test_restrictions_hold_or_are_refused(checkpoint):
 def test_the_paper_preset_learns_the_plans(data, tmp_path, capsys):
     [result] = scores(capsys, trained(data, tmp_path, "--preset", "paper", "--epochs", "90"), data)
     assert (result["horizon"], result["sr"]) == (3, 100)
+    with pytest.raises(InputError, match="No plan fits"):
+        Planner.load(tmp_path).plan(swatch("red"), swatch("pink"), task="paint", done=["yellow"])
 
 
 def paper_network(data, out, switch=""):
@@ -214,6 +216,22 @@ def test_the_probabilistic_variant_reports_its_spread(data, tmp_path, capsys, mo
     [result] = scores(capsys, trained(data, tmp_path, "--preset", "paper", "--epochs", "2", "--probabilistic"), data)
     assert 0 < result["kl"] <= result["nll"]
     assert 0 <= result["mode_precision"] < 100
+
+
+def test_a_video_that_was_learned_from_is_refused_as_a_test(checkpoint, data, tmp_path, capsys):
+    table = shutil.copytree(data, tmp_path / "data") / "steps.csv"
+    table.write_text(table.read_text().replace(",val", ",test"))
+    with pytest.raises(InputError, match="learned from these test videos"):
+        scores(capsys, checkpoint, table.parent)
+
+
+def test_features_of_another_precision_are_pointed_out(checkpoint, data, tmp_path, capsys):
+    settings = shutil.copytree(data, tmp_path / "data") / "data.json"
+    stored = json.loads(settings.read_text())
+    assert stored["precision"] and PlanningModel.load(checkpoint).config.precision == stored["precision"]
+    settings.write_text(json.dumps(stored | {"precision": "float64"}))
+    evaluate.main(["planner", "--checkpoint", str(checkpoint), "--data", str(settings.parent)])
+    assert "these are float64" in capsys.readouterr().err
 
 
 def test_a_finished_run_is_not_overwritten(checkpoint, data):

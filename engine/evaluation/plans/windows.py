@@ -1,6 +1,7 @@
 """Score planners and baselines on the windows of one split."""
 
 import json
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,7 +20,7 @@ from engine.data.planning.windows import Segments, boundary_features, window_fea
 from engine.errors import InputError
 from engine.evaluation.plans.metrics import interval, uncertainty_scores, window_scores
 from engine.files import write_text
-from engine.planning.model import KIND, PlanningModel, Reading
+from engine.planning.model import KIND, Evidence, PlanningModel
 from engine.planning.search import Constraints, sample_plans, search
 from engine.planning.vocabulary import Vocabulary
 
@@ -52,6 +53,8 @@ def check_encoder(model: PlanningModel, data: PlannerData) -> None:
             f"The checkpoint reads features of {ours} ({model.config.feature_width} wide), but those in "
             f"{data.folder} are from {theirs} ({width} wide). A folder names its encoder in data.json."
         )
+    if None not in (trained := model.config.precision, data.precision) and trained != data.precision:
+        print(f"The checkpoint learned from {trained} features, and these are {data.precision}.", file=sys.stderr)
 
 
 @torch.no_grad()
@@ -59,7 +62,7 @@ def predict(model: PlanningModel, features: Tensor, horizon: int, viterbi: bool 
     """[W, T]. Without Viterbi, each position takes the step decoder's likeliest step."""
     if not viterbi:
         return decoder_scores(model, features, horizon).argmax(-1)
-    found = (search(model, reading, Constraints(horizon)) for reading in _readings(model, features))
+    found = (search(model, evidence, Constraints(horizon)) for evidence in _evidence(model, features))
     return torch.tensor([each.ranked.best for each in found])
 
 
@@ -69,7 +72,7 @@ def decoder_scores(model: PlanningModel, features: Tensor, horizon: int) -> Tens
     return model.network.decode(encoded, encoded.task_logits.argmax(-1), horizon).step_logits.log_softmax(-1).cpu()
 
 
-def _readings(model: PlanningModel, features: Tensor) -> Iterator[Reading]:
+def _evidence(model: PlanningModel, features: Tensor) -> Iterator[Evidence]:
     return (model.read(pair[None], model.projected_sentences) for pair in features)
 
 
@@ -119,8 +122,8 @@ def evaluate_planners(
         if model.config.architecture.probabilistic and not baseline:
             with torch.no_grad():
                 samples = [
-                    sample_plans(model, reading, reading.encoded.task_logits.argmax(), horizon).numpy()
-                    for reading in _readings(model, windows.features)
+                    sample_plans(model, evidence, evidence.encoded.task_logits.argmax(), horizon).numpy()
+                    for evidence in _evidence(model, windows.features)
                 ]
             scores |= uncertainty_scores(samples, windows.steps.numpy(), steps)
         runs.append(scores)

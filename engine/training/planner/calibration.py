@@ -43,14 +43,14 @@ def plan_loss(model: PlanningModel, held_out: list[Cases]) -> Callable[[], Tenso
     prepared = []
     for cases in held_out:
         task = torch.tensor(model.vocabulary.task_of)[cases.steps[:, 0]]
-        reading = model.read(cases.features)
-        decoded = model.network.decode(reading.encoded, task, cases.steps.shape[1])
-        prepared.append((reading, decoded, task, cases.steps - model.network.slots.steps[task, :1]))
+        evidence = model.read(cases.features)
+        decoded = model.network.decode(evidence.encoded, task, cases.steps.shape[1])
+        prepared.append((evidence, decoded, task, cases.steps - model.network.slots.steps[task, :1]))
 
     def loss() -> Tensor:
         total = torch.zeros(())
-        for reading, decoded, task, path in prepared:
-            emissions = model.emissions(model.end_scores(reading), decoded, task)
+        for evidence, decoded, task, path in prepared:
+            emissions = model.emissions(model.end_scores(evidence), decoded, task)
             # The true path's transitions do not depend on the weights.
             true = emissions.gather(-1, path[..., None]).sum()
             total = total + log_total(emissions, model.prior.transitions[task]).sum() - true
@@ -60,8 +60,8 @@ def plan_loss(model: PlanningModel, held_out: list[Cases]) -> Callable[[], Tenso
 
 
 def task_sources(model: PlanningModel, features: Tensor, horizons: list[int]) -> Tensor:
-    reading = model.read(features)
-    return model.task_sources(reading, model.horizon_scores(model.end_scores(reading), horizons))
+    evidence = model.read(features)
+    return model.task_sources(evidence, model.horizon_scores(model.end_scores(evidence), horizons))
 
 
 def task_loss(model: PlanningModel, sources: Tensor, accepted: Tensor) -> Callable[[], Tensor]:

@@ -15,7 +15,7 @@ The network was trained anew on {videos} step orders drawn from the shipped chec
 embeddings of state sentences in place of frames. The library, and all that is fitted on real frames, are copied from
 the shipped checkpoint."""
 
-_KITCHEN = """
+_COOKBOOK = """
 
 ## The library
 
@@ -46,7 +46,7 @@ Given those terms, these weights are for research and demonstration."""
 def planner_card(model: PlanningModel, videos: int, from_shipped: bool) -> str:
     config, vocabulary = model.config, model.vocabulary
     training = _FROM_SHIPPED if from_shipped else _ON_FEATURES if config.trained_on == "features" else _ON_SENTENCES
-    kitchen = _KITCHEN.format(dishes=len(model.kitchen.dishes.procedures)) if model.kitchen else ""
+    cookbook = _COOKBOOK.format(dishes=len(model.cookbook.dishes.procedures)) if model.cookbook else ""
     lengths = " to ".join(map(str, dict.fromkeys([config.horizons[0], config.horizons[-1]])))
     return f"""\
 # Statewise planner
@@ -61,5 +61,5 @@ A SCHEMA model (Niu et al., 2024) that plans {lengths} steps between a start and
 
 Its scores are in `metrics.json`, and its learning curve is `curve.png`.
 
-{training.format(videos=videos)}{kitchen}
+{training.format(videos=videos)}{cookbook}
 """

@@ -25,7 +25,7 @@ class ShippedSource(ImaginedSource):
         model.probe = self._shipped.probe
 
     def calibrate(self, model: PlanningModel, held_out: list[Cases]) -> dict[str, float]:
-        for part in ("step_weights", "task_weights", "gap", "stages", "familiarity", "kitchen"):
+        for part in ("step_weights", "task_weights", "gap", "stages", "familiarity", "cookbook"):
             setattr(model, part, getattr(self._shipped, part))
         fit_step_weights(model, plan_loss(model, held_out), decoder_middle=0.3)
         return {}

@@ -21,7 +21,7 @@ from engine.training.planner.calibration import (
     task_loss,
     task_sources,
 )
-from engine.training.planner.kitchen import add_kitchen
+from engine.training.planner.cookbook import add_cookbook
 from engine.training.planner.objective import Cases
 
 # Frames show a step under way more often than its very boundary, so its description counts as much as its states.
@@ -40,7 +40,7 @@ class ImaginedSource:
         self.examples = gap.imagine(embeddings[:, DESCRIPTION])
 
     def orders(self) -> list[list[int]]:
-        """Each video's steps once, where each comes on average. Videos flip many pancakes; a plan needs one."""
+        """Each video's steps without repeats, sorted by their mean position, so that plans do not loop."""
         orders = []
         for sequence in self.training.sequences():
             places = {step: fmean(at for at, other in enumerate(sequence) if other == step) for step in sequence}
@@ -83,11 +83,11 @@ class SentenceSource(ImaginedSource):
     def calibrate(self, model: PlanningModel, held_out: list[Cases]) -> dict[str, float]:
         pairs = self._pairs
         shown = pairs.steps.any(1)
-        reading, true = model.read(pairs.frames[shown, None].expand(-1, 2, -1)), pairs.steps[shown, None]
+        evidence, true = model.read(pairs.frames[shown, None].expand(-1, 2, -1)), pairs.steps[shown, None]
         rivals = pairs.tasks[shown][:, model.vocabulary.task_of][:, None]
 
         def step_chances() -> Tensor:
-            return model.end_scores(reading).masked_fill(~rivals, -torch.inf).log_softmax(-1)
+            return model.end_scores(evidence).masked_fill(~rivals, -torch.inf).log_softmax(-1)
 
         def step_loss() -> Tensor:
             return -step_chances().masked_fill(~true, -torch.inf).logsumexp(-1).mean(1).sum()
@@ -102,7 +102,7 @@ class SentenceSource(ImaginedSource):
         sources = task_sources(model, features, model.config.horizons)
         fit_task_weights(model, task_loss(model, sources, accepted), steps=0.5, title=40, task_head=0.1)
         model.stages = fit_stages(pairs)
-        add_kitchen(model, pairs)
+        add_cookbook(model, pairs)
 
         def accuracy(scores: Tensor, right: Tensor) -> float:
             return 100 * float(right.expand_as(scores).gather(-1, scores.argmax(-1, keepdim=True)).float().mean())

@@ -17,7 +17,7 @@ TEXTS, EMBEDDINGS = "library.json", "library.safetensors"
 
 
 @dataclass(frozen=True)
-class Kitchen:
+class Cookbook:
     dishes: Library
     task_prompts: Tensor
     """[tasks, D]: the trained tasks' names as "How to …", so that they compete with dishes on equal terms."""

@@ -15,8 +15,8 @@ from engine.data.recipes.step_photos import shipped_captions
 from engine.files import read_text
 from engine.planning.catalogue import Catalogue
 from engine.planning.choosing import SIGNS, finalists, picture_logits, shortlist
+from engine.planning.cookbook import Cookbook
 from engine.planning.facts import FactClassifiers, Facts
-from engine.planning.kitchen import Kitchen
 from engine.planning.library import Library
 from engine.planning.model import PlanningModel
 from engine.planning.ranking import Ranker
@@ -30,7 +30,7 @@ FACT_RIDGE, FACT_INVERSE_TEMPERATURE, RARE_FACT_LOGIT = 0.1, 95.0, -3.0
 KITCHEN_FRAMES_FLAGGED = 0.02
 
 
-def add_kitchen(model: PlanningModel, pairs: Pairs) -> None:
+def add_cookbook(model: PlanningModel, pairs: Pairs) -> None:
     encode = partial(embed_texts, pairs.encoder)
     task_names = {task.id: (task.name,) for task in model.vocabulary.tasks}
     dishes = Library.embed(
@@ -38,7 +38,7 @@ def add_kitchen(model: PlanningModel, pairs: Pairs) -> None:
     )
     phrases = encode([fact.phrase for fact in shipped_facts()])
     prompts = encode([f"How to {task.name}" for task in model.vocabulary.tasks])
-    model.kitchen = Kitchen(
+    model.cookbook = Cookbook(
         dishes, prompts, fit_ranker(Catalogue(model, dishes, prompts), pairs), fit_facts(phrases, pairs)
     )
     known, strangers = torch.cat([model.probe.titles, dishes.titles]), encode(read_text(STRANGERS).splitlines())
