@@ -24,14 +24,14 @@ from engine.media.source import Source
 from engine.planning.familiarity import unknown_side
 from engine.planning.library_plan import LibraryPlanner
 from engine.planning.model import KIND, PlanningModel
-from engine.planning.observation import observe_ends
+from engine.planning.observation import Observation, observe_ends
 from engine.planning.options import PlanOptions
 from engine.planning.own_plan import plan_own
 from engine.planning.own_sentences import OwnSentences
 from engine.planning.procedure import Procedure, find_procedure
 from engine.planning.query import Query, embed_ends
 from engine.planning.restrictions import UNRESTRICTED, Restrictions, restrictions_of
-from engine.planning.result import Plan
+from engine.planning.result import Description, Plan
 from engine.planning.search import allowed_horizons
 from engine.planning.stretches import StepStates
 from engine.planning.task_plan import plan_task
@@ -104,7 +104,8 @@ class Planner:
 
     @torch.no_grad()
     def plan_with(self, start: Source, goal: Source | None, options: PlanOptions) -> Plan:
-        return (self._plan_known if options.steps is None else self._plan_own)(start, goal, options)
+        plan = (self._plan_known if options.steps is None else self._plan_own)(start, goal, options)
+        return _without_baseless_descriptions(plan)
 
     @torch.no_grad()
     def plan_features(self, start: ArrayLike, goal: ArrayLike, horizon: int | None = None) -> Plan:
@@ -181,6 +182,17 @@ class Planner:
     def _texts(self) -> Encoder:
         """Remembers in memory only, since a server's texts are its visitors'."""
         return RememberingEncoder(self.encoder)
+
+
+def _without_baseless_descriptions(plan: Plan) -> Plan:
+    """Facts about food say nothing of a picture that shows none, and nothing describes a blank one."""
+
+    def kept(side: str, seen: Observation, states: list[Description]) -> list[Description]:
+        shows_no_food = plan.doubt == side and plan.states_are_facts and not plan.is_own
+        return [] if shows_no_food or (plan.doubt and seen.is_blank) else states
+
+    start, goal = kept("start", plan.start, plan.start_states), kept("goal", plan.goal, plan.goal_states)
+    return replace(plan, start_states=start, goal_states=goal)
 
 
 def _understood(plan: Plan, procedure: Procedure, restrictions: Restrictions) -> Plan:

@@ -100,7 +100,8 @@ def test_one_photo_and_a_recipe_give_what_remains_with_tracked_states(planner, p
 
 
 def test_a_blank_frame_is_unfamiliar(planner, pictures):
-    assert planner.plan(Image.new("RGB", (64, 64)), pictures[1]).unfamiliar
+    plan = planner.plan(Image.new("RGB", (64, 64)), pictures[1])
+    assert (plan.doubt, plan.start_states, len(plan.goal_states)) == ("start", [], 5)
 
 
 def test_unfamiliar_holds_with_own_steps_too(planner, pictures):
