@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from engine import InputError, Recipe
 from engine.data.planning.step_table import AnnotatedVideo, Segment, read_step_table, write_step_table
-from engine.planning.decoding import IMPOSSIBLE, best_paths, log_total
+from engine.planning.decoding import best_paths, log_total
 from engine.recipes.export import export_as_one_file
 from engine.recipes.sheet import Sheet
 from engine.recipes.sheet.starting import unpack
@@ -68,7 +68,7 @@ def test_a_table_means_the_same_however_it_is_saved(tmp_path_factory, steps, sep
 def test_decoded_plans_are_distinct_in_order_and_never_repeat_when_told_not_to(seed, horizon, size):
     generator = torch.Generator().manual_seed(seed)
     emissions, transitions = (5 * torch.randn(rows, size, generator=generator) for rows in (horizon, size))
-    found = best_paths(emissions, transitions, 4, torch.ones(size), IMPOSSIBLE)
+    found = best_paths(emissions, transitions, 4, torch.ones(size))
     scores = [score for _, score in found]
     assert bool(found) == (horizon <= size) and scores == sorted(scores, reverse=True)
     assert len({tuple(path) for path, _ in found}) == len(found) and all(len(set(path)) == horizon for path, _ in found)

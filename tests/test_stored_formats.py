@@ -49,6 +49,6 @@ def test_a_prior_with_no_learned_map(copy_of):
 def test_a_writer_that_was_trained_without_mentions_is_shown_none(copy_of, monkeypatch):
     file = copy_of("illustrator") / "config.json"
     write_json(file, {key: read_json(file)[key] for key in ("format", "kind", "model", "command")})
-    monkeypatch.setattr("engine.recipes.writers.find_mentions", None)
+    monkeypatch.setattr("engine.recipes.writers.language.find_mentions", None)
     [state] = load_writer(file.parent).write(Recipe(None, "", ["1 onion"], ["Dice the onion."]))
     assert [entity.name for entity in state.entities] == ["onion"]

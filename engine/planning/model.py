@@ -162,8 +162,9 @@ class PlanningModel(nn.Module):
             tensors["network.embeddings"] = tensors["network.embeddings"].half()
             save_file(tensors, staging / WEIGHTS)
             write_sentences(staging / VOCABULARY, self.vocabulary.tasks)
-            for part in filter(None, (self.familiarity, self.stages, self.gap, self.cookbook)):
-                part.save(staging)
+            for part in (self.familiarity, self.stages, self.gap, self.cookbook):
+                if part:
+                    part.save(staging)
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str]) -> Self:

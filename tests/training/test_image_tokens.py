@@ -60,7 +60,7 @@ def colour_models():
         patch.setattr("engine.evaluation.pictures.step_photos.FeatureNetwork", lambda _: ColourEncoder())
         patch.setattr("engine.recipes.painters.tokens.BuiltinPainter", ColourDecoder)
         patch.setattr("engine.recipes.painters.builtin.BuiltinPainter", ColourDecoder)
-        patch.setattr("engine.evaluation.pictures.step_photos.load_writer", Writer)
+        patch.setattr("engine.evaluation.pictures.step_photos.load_writer", lambda name: Writer())
         yield
 
 

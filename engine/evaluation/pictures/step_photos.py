@@ -27,7 +27,7 @@ from engine.recipes.painters import Painter, Scene
 from engine.recipes.painters.tokens import TokenPainter
 from engine.recipes.tokens.model import Shown
 from engine.recipes.tokens.prompts import VARIANTS
-from engine.recipes.writers import Writer, load_writer
+from engine.recipes.writers import LANGUAGE_MODEL, Writer, load_writer
 
 TWO_STAGE, OWN_CAPTION = "two-stage", "two-stage from the token model's caption"
 GOLDEN, AVERAGE = "golden tokens", "average picture"
@@ -81,7 +81,7 @@ class Methods:
 
     @cached_property
     def _writer(self) -> Writer:
-        return load_writer()
+        return load_writer(LANGUAGE_MODEL)
 
     def _write(self, example: PhotographedRecipe, variant: str, seed: int) -> list[Shown]:
         shown: dict[int, Shown] = {}

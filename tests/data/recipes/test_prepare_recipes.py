@@ -121,5 +121,5 @@ def test_peoples_labels_become_notes_with_their_gaps_marked(tmp_path):
     (tmp_path / "openpi_food.jsonl").write_text(json.dumps({"id": "b", "title": "Onions", "steps": [step]}))
     assert [example.notes for example in read_training_labels(tmp_path)] == [
         ["> nothing to see", "?: water + flour = dough (?)", "?: dough (kneaded)"],
-        ["frying pan: onion (fried)"],
+        ["skillet: onion (fried)"],
     ]

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from engine.recipes.states.items import Item, walk
 from engine.recipes.states.lexicon import find_vessel
+from engine.recipes.states.lexicon.vessels import FLAT_PLATES
 from engine.recipes.states.tracker.cues import DISHES
 from engine.recipes.states.tracker.kitchen import Kitchen, Move
 
@@ -21,7 +22,7 @@ def settled(move: Move, kitchen: Kitchen) -> Move:
     move = replace(move, mixture=_dish(move, kitchen, items) or move.mixture)
     vessel, main = find_vessel(move.place), max(items, key=lambda item: item.grams, default=None)
     name = move.mixture or (main.mixture.name if main and main.mixture else "")
-    if name in _SERVED_IN and move.place not in kitchen.visits and vessel and vessel.name in ("plate", "platter"):
+    if name in _SERVED_IN and move.place not in kitchen.visits and vessel and vessel.name in FLAT_PLATES:
         return replace(move, place=kitchen.ledger.new_place(_SERVED_IN[name]))
     return move
 
