@@ -66,6 +66,11 @@ class Item:
         return _food_called(self.name)
 
     @property
+    def group(self) -> str:
+        """The lexicon's group of a single food, such as "vegetable". Empty for a mixture or an unknown food."""
+        return self.food.group if self.food and not self.mixture else ""
+
+    @property
     def short_name(self) -> str:
         """As a cook would say it: "cheddar" for "extra sharp cheddar"."""
         return self.name if self.mixture else _shortened(self.name)

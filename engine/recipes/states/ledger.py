@@ -167,8 +167,8 @@ class Ledger:
         place, picked = self._pick(source, change)
         changed = [self._renamed_as(item, source.renamed) for item in picked]
         if change.state and not change.mixture:
-            # "Cook until golden" is about the onion, and not about the oil or the salt around it.
-            subjects = [item for item in changed if item.is_solid or item.parts]
+            # "Cook until golden" is about the onion or the eggs, and not about the oil or the salt around it.
+            subjects = [item for item in changed if item.is_solid or item.parts or item.group == "egg"]
             everything = source.name or not subjects or facets.doneness in ("simmering", "thickened", "melted")
             changed = [
                 effects.described(item, change.state, facets) if everything or item in subjects else item

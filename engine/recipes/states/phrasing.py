@@ -51,15 +51,11 @@ def noun_phrase(item: Item, doneness: bool = True, terse: bool = False) -> str:
     form = "" if (done and terse) or (form == "drained" and terse) else form
     colour = colour_word(item) if item.mixture and item.mixture.name in _COLOURED and not terse else ""
     adjectives = [done, "" if form in _PIECES else _FORM_WORDS.get(form, form), "" if done in _BROWNED else colour]
-    if _group(item) == "egg" and not form and item.entity.count in range(2, 11) and name.endswith("s"):
+    if item.group == "egg" and not form and item.entity.count in range(2, 11) and name.endswith("s"):
         adjectives.insert(0, _NUMBERS[int(item.entity.count or 0) - 2])
     # "Mashed" would be said twice of mash, and so would "sliced" of bread slices.
     said = [word for word in adjectives if word and word[:4] not in name]
     return " ".join([*said, f"{form} of {name}" if form in _PIECES and form not in name else name])
-
-
-def _group(item: Item) -> str:
-    return item.food.group if item.food and not item.mixture else ""
 
 
 def _form(item: Item) -> str:
@@ -69,14 +65,14 @@ def _form(item: Item) -> str:
         return "sliced" if is_cut else form if form == "risen" and not item.entity.doneness else ""
     if item.mixture:
         return form if form in _WORKED_MIXTURE else ""
-    return form if form in _WORKED.get(_group(item), ()) or (form in _CUTS and item.is_solid) else ""
+    return form if form in _WORKED.get(item.group, ()) or (form in _CUTS and item.is_solid) else ""
 
 
 def _doneness(item: Item) -> str:
-    doneness, group = item.entity.doneness, _group(item)
+    doneness, group = item.entity.doneness, item.group
     if item.mixture and item.is_solid and doneness in ("", "chilled"):
         parts = list(walk(item.parts))
-        if any(_group(part) == "flour" and part.entity.doneness in ("", "chilled") for part in parts):
+        if any(part.group == "flour" and part.entity.doneness in ("", "chilled") for part in parts):
             return "uncooked"
     if doneness in ("simmering", "thickened"):
         return "" if item.is_solid or is_seasoning(item) or group in ("flour", "fat", "sugar", "egg") else doneness

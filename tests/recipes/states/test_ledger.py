@@ -119,3 +119,8 @@ def test_a_note_keeps_its_moments_and_doubts():
     [moment] = state.moments
     assert (moment.caption, moment.vessel, moment.entities[0].location) == ("Browned beef in a pan.", "pan", "pan")
     assert (state.doubts, str(read_note(note))) == (("Is it used?",), note)
+
+
+def test_cooking_a_whole_pan_sets_its_eggs_and_leaves_its_oil_alone():
+    state = after("pan: oil, onion, eggs (cracked)", "pan: [pan] (cooked)")
+    assert [entity.doneness for entity in state.entities] == ["", "cooked", "cooked"]
