@@ -107,7 +107,10 @@ def test_baselines(checkpoint, data, capsys):
 
 
 def test_the_checkpoint_plans_from_pixels_and_infers_the_length(checkpoint):
-    plan = Planner.load(checkpoint).plan(swatch("cyan"), swatch("lime"))
+    ends = swatch("cyan"), swatch("lime")
+    for picture in ends:
+        picture.paste("black", (0, 0, 2, 2))  # A picture of one flat colour is blank, and gets no descriptions.
+    plan = Planner.load(checkpoint).plan(*ends)
     assert (plan.task.id, [step.name for step in plan.steps]) == ("dye", ["cyan", "green", "lime"])
     assert "cyan" in plan.start_states[0].text
     assert "lime" in plan.goal_states[0].text
