@@ -71,7 +71,9 @@ def test_a_rival_task_shows_as_fixed_and_gives_way_to_own_steps(page):
     expect(page.locator(".timeline .state img")).to_have_count(2)
     page.get_by_role("button", name="Perform CPR").click()
     expect(page.locator("#plan .heading")).to_contain_text("Fixed by you")
+    expect(button(page, "Cancel")).to_be_disabled()
     page.get_by_role("button", name="Your own steps or recipe").click()
+    page.wait_for_timeout(1000)  # Text that is typed in the instant that the box opens can be reset.
     page.locator("#own-steps textarea").fill("Sand the board\nOil the board")
     expect(page.locator("#own-steps textarea")).to_have_value("Sand the board\nOil the board")
     button(page, "Plan the steps").click()
